@@ -60,6 +60,8 @@ pub struct Cone {
 
 /// How a spot fades with `ramp`, which runs from 0 at the outer cosine to 1 at the inner.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Deserialize, serde::Serialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "kebab-case", deny_unknown_fields))]
 pub enum ConeShape {
     /// `ramp²`.
     #[default]
@@ -75,6 +77,8 @@ pub enum ConeShape {
 
 /// How a light fades over a distance of `d` metres.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Deserialize, serde::Serialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "kebab-case", deny_unknown_fields))]
 pub enum Falloff {
     /// `clamp(1 - (d / range)⁴, 0, 1) / d²`.
     #[default]

@@ -64,6 +64,8 @@ macro_rules! named_enums {
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[derive(Display, EnumString, IntoStaticStr, VariantArray)]
         #[strum(serialize_all = "kebab-case")]
+        #[cfg_attr(feature = "serde", derive(serde::Deserialize, serde::Serialize))]
+        #[cfg_attr(feature = "serde", serde(rename_all = "kebab-case"))]
         $item
     )*};
 }
@@ -155,6 +157,8 @@ impl Ambient {
 
 /// Adds `color * strength * (1 - N·V) ^ power` to every lit surface.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Deserialize, serde::Serialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 pub struct RimLight {
     /// Linear RGB.
     pub color: [f32; 3],
