@@ -124,7 +124,7 @@ impl Model {
 
     /// The built-in demo.
     pub fn demo() -> Result<Self, LoadError> {
-        Self::from_bytes("demo.glb", br#"{"asset":{"version":"2.0"}}"#)
+        Self::from_bytes("hall.glb", manylight_demo::HALL)
     }
 
     /// Adds a copy to the scene, at the root or under `parent`.
