@@ -1,6 +1,6 @@
 //! Pixels, and their smaller copies.
 
-use std::sync::LazyLock;
+use std::{borrow::Cow, sync::LazyLock};
 
 /// How an image's red, green and blue bytes encode their values. Alpha is always linear.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -62,6 +62,17 @@ impl Image {
     pub fn pixel(&self, x: u32, y: u32) -> [u8; 4] {
         let row = y.min(self.height - 1) as usize * self.width as usize;
         self.pixels[row + x.min(self.width - 1) as usize]
+    }
+
+    /// This image, halved until neither side is above `largest` pixels.
+    pub fn fitted(&self, largest: u32, space: ColorSpace) -> Cow<'_, Self> {
+        let mut image = Cow::Borrowed(self);
+        while image.width.max(image.height) > largest
+            && let Some(smaller) = image.halved(space)
+        {
+            image = Cow::Owned(smaller);
+        }
+        image
     }
 
     /// The next mipmap level, averaged in linear light, or `None` for a single pixel.

@@ -119,6 +119,12 @@ impl Cone {
         (2.0 * (sum / 2.0).sin() * (difference / 2.0).sin()).max(1e-9)
     }
 
+    /// Half the width of a projected picture one metre along the axis, in metres.
+    pub fn slide_half_width(&self) -> f32 {
+        // A flat picture cannot fill a half-space.
+        self.outer.min(1.55).tan()
+    }
+
     /// The share of the intensity that leaves `angle` radians off the axis.
     pub fn share(&self, angle: f32) -> f32 {
         if angle >= self.outer {
@@ -245,7 +251,7 @@ impl PlacedLight {
         if let LightKind::Spot(cone) = light.kind {
             lux *= cone.share(leaving.truncate().length().atan2(-leaving.z));
             if let Some(image) = &light.projected {
-                let slide = leaving.truncate() / (-leaving.z * cone.outer.min(1.55).tan());
+                let slide = leaving.truncate() / (-leaving.z * cone.slide_half_width());
                 let x = (0.5 + 0.5 * slide.x) * image.width() as f32;
                 let y = (0.5 - 0.5 * slide.y) * image.height() as f32;
                 let [r, g, b, _] = image.pixel(x as u32, y as u32);

@@ -1,0 +1,18 @@
+//! Buffers, bindings and read-backs, shared by Manylight's own crates. This is no part of their API.
+
+mod bindings;
+mod boxes;
+mod buffers;
+mod kernel;
+mod layout;
+mod readback;
+
+pub use bindings::{Bindings, Reflection, Resource, Resources};
+pub use boxes::{Bounds, merged, sort_in_space};
+pub use buffers::{GpuVec, Pool, buffer, largest_storage, texture, uniform_buffer};
+pub use kernel::{
+    Constants, Kernel, Shader, Workgroups, compute_pass, full_screen_pass, shader_module,
+};
+pub use layout::assert_layout;
+pub use manylight_core as core;
+pub use readback::Readback;

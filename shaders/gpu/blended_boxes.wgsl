@@ -1,0 +1,11 @@
+// The space that blended surfaces may fill, cut into boxes that are small on screen.
+
+struct MlBlendedBox {
+    // Relative to the camera.
+    center: vec3f,
+    // Metres across a pixel at its centre.
+    footprint: f32,
+    half_size: vec3f,
+}
+
+@bind var<storage, read> ml_blended_boxes: array<MlBlendedBox>;
