@@ -30,7 +30,8 @@ mod ies;
 mod images;
 pub mod limits;
 mod model;
-mod stage;
+pub mod rig;
+pub mod stage;
 
 pub use error::{Fault, LoadError};
 pub use extras::Exported;

@@ -1,0 +1,268 @@
+//! A rig's models in the scene, with the rig's changes to their objects and materials.
+
+use std::{
+    collections::{BTreeMap, BTreeSet, HashMap, HashSet},
+    sync::Arc,
+};
+
+use manylight_core::{Camera, Light, Material, Texture, Viewpoint};
+use manylight_scene::{Entity, Name, Scene, Surface, Surfaces, Transform};
+
+use super::{Library, Orphan, OrphanKind, Stage, glow, lamps::OwnLight, name_paths::NamePaths};
+use crate::{
+    Model, Spawned,
+    rig::{MaterialChanges, ModelEntry, ObjectChanges},
+};
+
+/// One of a rig's models, in the scene.
+pub struct StagedModel {
+    /// Its id in the rig.
+    pub id: u32,
+    /// The node above all of its own, which carries its unit scale and place.
+    pub root: Entity,
+    /// The file.
+    pub model: Arc<Model>,
+    /// Its nodes and animations.
+    pub instance: Spawned,
+    pub(super) scale: f32,
+    pub(super) cameras: Vec<(String, Entity)>,
+    pub(super) lights: Vec<OwnLight>,
+    paths: NamePaths,
+    indices: HashMap<Entity, usize>,
+    /// Its nodes that came from an export, by the id that they had in their rig.
+    exported: BTreeMap<u32, usize>,
+    /// Those of them left out, because this rig holds the originals.
+    doubles: BTreeSet<u32>,
+    /// Each node's surfaces as the file has them.
+    surfaces: Vec<(Entity, Vec<Surface>)>,
+    material_names: BTreeSet<String>,
+    dressing: Dressing,
+    /// Surfaces split into glowing and dark, by the addresses of their mesh and material.
+    opened: HashMap<[usize; 2], Vec<Surface>>,
+}
+
+/// Everything that decides a model's surfaces, apart from the file.
+#[derive(Default, PartialEq)]
+struct Dressing {
+    objects: BTreeMap<String, ObjectChanges>,
+    materials: BTreeMap<String, MaterialChanges>,
+    fixtures: BTreeSet<Entity>,
+}
+
+impl Stage {
+    pub(super) fn stage_models(&mut self, recheck_all: bool) {
+        let mut earlier = std::mem::take(&mut self.models);
+        let rig = &self.rig;
+        let mut ids = HashSet::new();
+        if earlier.iter().any(|staged| !staged.exported.is_empty()) || recheck_all {
+            ids = rig.ids().collect();
+        }
+        for entry in &rig.models {
+            let Some(model) = self.library.model(&entry.path) else { continue };
+            let current = |staged: &StagedModel| {
+                staged.id == entry.id
+                    && Arc::ptr_eq(&staged.model, &model)
+                    && staged.scale == entry.scale
+                    && staged.exported.keys().filter(|id| ids.contains(id)).eq(&staged.doubles)
+            };
+            let mut staged = match earlier.iter().position(current) {
+                Some(index) => earlier.swap_remove(index),
+                None => {
+                    self.bounds.take();
+                    StagedModel::spawn(&mut self.scene, entry, model, &rig.ids().collect())
+                }
+            };
+            if self.scene.get::<Transform>(staged.root).is_some_and(|at| *at != entry.transform()) {
+                self.scene.insert(staged.root, entry.transform());
+                self.bounds.take();
+            }
+            let fixtures = rig.lights.iter().filter_map(|lamp| lamp.fixture.as_ref());
+            let held = fixtures.filter(|fixture| rig.model_of(fixture) == Some(entry.id));
+            let dressing = Dressing {
+                objects: entry.objects.clone(),
+                materials: entry.materials.clone(),
+                fixtures: held.filter_map(|fixture| staged.node_at(&fixture.object)).collect(),
+            };
+            if recheck_all || dressing != staged.dressing {
+                staged.dressing = dressing;
+                staged.dress(&mut self.scene, &self.library, self.filter.is_some());
+            }
+            self.orphans.extend(staged.orphans(entry));
+            self.models.push(staged);
+        }
+        if !earlier.is_empty() {
+            self.return_to_rest();
+        }
+        for gone in earlier {
+            self.scene.despawn(gone.root);
+            self.bounds.take();
+        }
+    }
+}
+
+impl StagedModel {
+    /// The node at a name path.
+    pub fn node_at(&self, path: &str) -> Option<Entity> {
+        let node = self.instance.nodes[self.paths.find(path)?];
+        self.indices.contains_key(&node).then_some(node)
+    }
+
+    /// A node's place in [`Model::nodes`], if it is this model's. The exported copies of the rig's
+    /// own lamps and props are not.
+    pub fn index_of(&self, node: Entity) -> Option<usize> {
+        self.indices.get(&node).copied()
+    }
+
+    /// A node's name path, if the node is this model's.
+    pub fn path_of(&self, node: Entity) -> Option<Arc<str>> {
+        Some(self.paths.path(self.index_of(node)?))
+    }
+
+    /// The name path of the exported copy of one of the rig's lamps, if this model holds one.
+    pub fn copy_of(&self, id: u32) -> Option<Arc<str>> {
+        Some(self.paths.path(*self.exported.get(&id)?))
+    }
+
+    /// The nodes that have geometry, and their surfaces as the file has them.
+    pub fn objects(&self) -> &[(Entity, Vec<Surface>)] {
+        &self.surfaces
+    }
+
+    /// One of its cameras, with the lens's distances turned from the file's units to metres.
+    pub(super) fn in_metres(&self, mut viewpoint: Viewpoint) -> Viewpoint {
+        let lengths = match &mut viewpoint.camera {
+            Camera::Perspective { near, far, .. } => [Some(near), far.as_mut(), None],
+            Camera::Orthographic { half_height, near, far } => [half_height, near, far].map(Some),
+        };
+        lengths.into_iter().flatten().for_each(|length| *length *= self.scale);
+        viewpoint
+    }
+
+    fn spawn(scene: &mut Scene, entry: &ModelEntry, model: Arc<Model>, ids: &HashSet<u32>) -> Self {
+        let root = scene.spawn(&entry.name, entry.transform(), None);
+        let mut staged = Self {
+            id: entry.id,
+            root,
+            instance: model.spawn(scene, Some(root)),
+            paths: NamePaths::new(&model.nodes),
+            model,
+            scale: entry.scale,
+            cameras: Vec::new(),
+            lights: Vec::new(),
+            indices: HashMap::new(),
+            exported: BTreeMap::new(),
+            doubles: BTreeSet::new(),
+            surfaces: Vec::new(),
+            material_names: BTreeSet::new(),
+            dressing: Dressing::default(),
+            opened: HashMap::new(),
+        };
+        for index in 0..staged.model.nodes.len() {
+            let node = staged.instance.nodes[index];
+            if let Some(id) = staged.model.nodes[index].exported.id {
+                staged.exported.insert(id, index);
+                if ids.contains(&id) {
+                    staged.doubles.insert(id);
+                    scene.despawn(node);
+                }
+            }
+            if scene.world().contains(node) {
+                staged.record(scene, node, index);
+            }
+        }
+        staged
+    }
+
+    fn record(&mut self, scene: &Scene, node: Entity, index: usize) {
+        if let Some(surfaces) = scene.get::<Surfaces>(node) {
+            self.material_names.extend(surfaces.0.iter().map(|part| part.material.name.clone()));
+            self.surfaces.push((node, surfaces.0.clone()));
+        }
+        if let (Some(name), Some(_)) = (scene.get::<Name>(node), scene.get::<Camera>(node)) {
+            self.cameras.push((name.0.clone(), node));
+        }
+        if let Some(light) = scene.get::<Light>(node) {
+            self.lights.push(OwnLight::new(
+                scene,
+                node,
+                &light,
+                self.paths.path(index),
+                self.scale,
+            ));
+        }
+        self.indices.insert(node, index);
+    }
+
+    fn orphans(&self, entry: &ModelEntry) -> Vec<Orphan> {
+        let mut lights: BTreeSet<&str> = entry.lights.keys().map(String::as_str).collect();
+        if !lights.is_empty() {
+            self.lights.iter().for_each(|light| _ = lights.remove(&*light.path));
+        }
+        let objects = entry.objects.keys().filter(|path| self.node_at(path).is_none());
+        let materials = entry.materials.keys().filter(|name| !self.material_names.contains(*name));
+        let orphan = |kind, target: &str| Orphan { model: self.id, kind, target: target.into() };
+        (lights.into_iter().map(|path| orphan(OrphanKind::Light, path)))
+            .chain(objects.map(|path| orphan(OrphanKind::Object, path)))
+            .chain(materials.map(|name| orphan(OrphanKind::Material, name)))
+            .collect()
+    }
+
+    /// Gives each node the surfaces that the rig asks for, and leaves alone those that have them.
+    fn dress(&mut self, scene: &mut Scene, library: &Library, hiding: bool) {
+        let mut inherited = HashMap::<Entity, ObjectChanges>::new();
+        // Paths sort parents first, so the nearest change has the last word.
+        for (path, changes) in &self.dressing.objects {
+            for node in self.node_at(path).iter().flat_map(|node| scene.descendants(*node)) {
+                let above = inherited.entry(node).or_default();
+                above.hidden |= changes.hidden && hiding;
+                above.shadows = changes.shadows.or(above.shadows);
+            }
+        }
+        let mut materials = HashMap::new();
+        for (node, original) in &self.surfaces {
+            let mut parts = Vec::new();
+            for part in original {
+                if self.dressing.fixtures.contains(node) {
+                    let key = [Arc::as_ptr(&part.mesh).addr(), Arc::as_ptr(&part.material).addr()];
+                    let opened =
+                        self.opened.entry(key).or_insert_with(|| glow::opened_to_light(part));
+                    parts.extend_from_slice(opened);
+                } else {
+                    parts.push(part.clone());
+                }
+            }
+            let object = inherited.get(node).copied().unwrap_or_default();
+            for part in &mut parts {
+                part.visible &= !object.hidden;
+                part.casts_shadows = object.shadows.unwrap_or(part.casts_shadows);
+                if let Some(changes) = self.dressing.materials.get(&part.material.name) {
+                    let changed = || Arc::new(changed_material(&part.material, changes, library));
+                    let shared =
+                        materials.entry(Arc::as_ptr(&part.material)).or_insert_with(changed);
+                    part.material = shared.clone();
+                }
+            }
+            if !scene.get::<Surfaces>(*node).is_some_and(|now| same_surfaces(&now.0, &parts)) {
+                scene.insert(*node, Surfaces(parts));
+            }
+        }
+    }
+}
+
+fn changed_material(material: &Material, changes: &MaterialChanges, library: &Library) -> Material {
+    let picture = changes.light_map.as_ref().and_then(|path| library.picture(path));
+    let light_map = picture.map(|image| Texture { uv_set: 1, ..Texture::new(image) });
+    Material {
+        shading: changes.shading.or(material.shading),
+        light_map: light_map.or_else(|| material.light_map.clone()),
+        light_map_lux: changes.light_map_lux.unwrap_or(material.light_map_lux),
+        ..material.clone()
+    }
+}
+
+fn same_surfaces(these: &[Surface], those: &[Surface]) -> bool {
+    let identity = |part: &Surface| {
+        (Arc::as_ptr(&part.mesh), Arc::as_ptr(&part.material), part.visible, part.casts_shadows)
+    };
+    these.iter().map(identity).eq(those.iter().map(identity))
+}
