@@ -1,6 +1,6 @@
 //! Boxes, and the frustum that culls them.
 
-use glam::{Affine3A, Mat4, Vec3, Vec3A, Vec4};
+use glam::{Affine3A, Mat4, Vec3, Vec4};
 
 /// An axis-aligned box, in metres.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,26 +26,31 @@ impl Aabb {
     }
 
     /// Whether it holds no point.
+    #[inline]
     pub fn is_empty(&self) -> bool {
         !self.min.cmple(self.max).all()
     }
 
     /// The smallest box around both.
+    #[inline]
     pub fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
     /// Its middle.
+    #[inline]
     pub fn center(&self) -> Vec3 {
         self.min * 0.5 + self.max * 0.5
     }
 
     /// Half its size along each axis.
+    #[inline]
     pub fn half_size(&self) -> Vec3 {
         self.max * 0.5 - self.min * 0.5
     }
 
     /// The distance to a point; zero inside.
+    #[inline]
     pub fn distance_to(&self, point: Vec3) -> f32 {
         (self.min - point).max(point - self.max).max(Vec3::ZERO).length()
     }
@@ -70,8 +75,11 @@ impl FromIterator<Aabb> for Aabb {
 /// The space that a camera sees.
 #[derive(Clone, Copy, Debug)]
 pub struct Frustum {
-    planes: [Vec4; 6],
-    origin: Vec3A,
+    /// A plane in each row, so that one product tests four.
+    planes: [Mat4; 2],
+    /// The absolute values of the same.
+    reaches: [Mat4; 2],
+    origin: Vec3,
 }
 
 impl Frustum {
@@ -79,25 +87,19 @@ impl Frustum {
     /// origin near the camera keeps the planes exact far from the world's origin.
     pub fn new(clip_from_relative: Mat4, origin: Vec3) -> Self {
         let [x, y, z, w] = [0, 1, 2, 3].map(|row| clip_from_relative.row(row));
-        Self { planes: [w + x, w - x, w + y, w - y, z, w - z], origin: origin.into() }
+        let planes = [[w + x, w - x, w + y, w - y], [z, w - z, Vec4::W, Vec4::W]]
+            .map(|[a, b, c, d]| Mat4::from_cols(a, b, c, d).transpose());
+        Self { planes, reaches: planes.map(|planes| planes.abs()), origin }
     }
 
     /// False only if the box lies wholly outside.
+    #[inline]
     pub fn may_see(&self, bounds: &Aabb) -> bool {
-        !bounds.is_empty() && self.distances(bounds).all(|(center, reach)| center + reach >= 0.0)
-    }
-
-    /// Whether the box lies wholly inside.
-    pub fn contains(&self, bounds: &Aabb) -> bool {
-        self.distances(bounds).all(|(center, reach)| center - reach >= 0.0)
-    }
-
-    fn distances(&self, bounds: &Aabb) -> impl Iterator<Item = (f32, f32)> {
-        let center = Vec3A::from(bounds.center()) - self.origin;
-        let half_size = Vec3A::from(bounds.half_size());
-        self.planes.iter().map(move |plane| {
-            let normal = Vec3A::from_vec4(*plane);
-            (normal.dot(center) + plane.w, normal.abs().dot(half_size))
-        })
+        let center = (bounds.center() - self.origin).extend(1.0);
+        let half_size = bounds.half_size().extend(0.0);
+        let inside = |four: usize| {
+            (self.planes[four] * center + self.reaches[four] * half_size).cmpge(Vec4::ZERO).all()
+        };
+        inside(0) && inside(1) && !bounds.is_empty()
     }
 }

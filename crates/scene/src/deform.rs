@@ -7,14 +7,19 @@ use manylight_core::Mesh;
 use crate::{MorphWeights, Placement, Scene, Skin};
 
 impl Scene {
+    /// Whether a node's morph weights or skin apply to one of its meshes.
+    pub fn deforms(&self, node: Entity, mesh: &Mesh) -> bool {
+        !mesh.morph_targets.is_empty() && self.get::<MorphWeights>(node).is_some()
+            || !mesh.joints.is_empty() && self.get::<Skin>(node).is_some()
+    }
+
     /// The positions, normals and tangents of one of a node's meshes after its morph weights and
     /// skin, in the node's own space. The other lists are left empty. `None` if nothing deforms it.
     pub fn deformed(&self, node: Entity, mesh: &Mesh) -> Option<Mesh> {
-        let weights = self.get::<MorphWeights>(node).filter(|_| !mesh.morph_targets.is_empty());
-        let skin = self.get::<Skin>(node).filter(|_| !mesh.joints.is_empty());
-        if weights.is_none() && skin.is_none() {
+        if !self.deforms(node, mesh) {
             return None;
         }
+        let (weights, skin) = (self.get::<MorphWeights>(node), self.get::<Skin>(node));
         let mut posed = Mesh {
             positions: mesh.positions.clone(),
             normals: mesh.normals.clone(),

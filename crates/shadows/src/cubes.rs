@@ -110,12 +110,6 @@ impl CubeShadows {
             has_dynamic_offset: true,
             min_binding_size: None,
         };
-        let entries = &[wgpu::BindGroupLayoutEntry {
-            binding: 0,
-            visibility: wgpu::ShaderStages::VERTEX,
-            ty,
-            count: None,
-        }];
         Ok(Self {
             device: device.clone(),
             queue: queue.clone(),
@@ -125,10 +119,7 @@ impl CubeShadows {
             uniform: plumbing::uniform_buffer::<CubesUniform>(device),
             first_layers: GpuVec::new(device, BufferUsages::STORAGE, MAX_LIGHTS as usize),
             pass_uniforms: GpuVec::new(device, BufferUsages::UNIFORM, 1),
-            layout: device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
-                label: Some("cube pass"),
-                entries,
-            }),
+            layout: plumbing::layout(device, wgpu::ShaderStages::VERTEX, [ty]),
             passes: Vec::new(),
             statistics: ShadowStatistics::default(),
             resources: Resources::default(),
@@ -318,15 +309,7 @@ impl CubeShadows {
             offset: 0,
             size: wgpu::BufferSize::new(PASS_STRIDE as u64),
         };
-        let entries = &[wgpu::BindGroupEntry {
-            binding: 0,
-            resource: wgpu::BindingResource::Buffer(binding),
-        }];
-        self.device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: Some("cube pass"),
-            layout: &self.layout,
-            entries,
-        })
+        plumbing::bind_group(&self.device, &self.layout, [wgpu::BindingResource::Buffer(binding)])
     }
 }
 

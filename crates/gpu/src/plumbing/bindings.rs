@@ -6,6 +6,8 @@ use wgpu::{BindingType, BufferBindingType, TextureSampleType};
 
 use crate::Error;
 
+const LABEL: Option<&str> = Some("manylight");
+
 /// Something that a shader can bind.
 #[derive(Clone, PartialEq)]
 pub enum Resource {
@@ -91,18 +93,43 @@ impl Reflection {
             }
         }
         let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
-            label: Some("manylight"),
+            label: LABEL,
             entries: &entries,
         });
         Bindings { layout, names, bound: None }
     }
 }
 
+/// A layout whose bindings are numbered in order.
+pub fn layout(
+    device: &wgpu::Device,
+    visibility: wgpu::ShaderStages,
+    types: impl IntoIterator<Item = BindingType>,
+) -> wgpu::BindGroupLayout {
+    let entry = |(binding, ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
+    let entries = &(0..).zip(types).map(entry).collect::<Vec<_>>();
+    device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: LABEL, entries })
+}
+
+/// A bind group for such a layout.
+pub fn bind_group<'a>(
+    device: &wgpu::Device,
+    layout: &wgpu::BindGroupLayout,
+    resources: impl IntoIterator<Item = wgpu::BindingResource<'a>>,
+) -> wgpu::BindGroup {
+    let entry = |(binding, resource)| wgpu::BindGroupEntry { binding, resource };
+    let entries = &(0..).zip(resources).map(entry).collect::<Vec<_>>();
+    device.create_bind_group(&wgpu::BindGroupDescriptor { label: LABEL, layout, entries })
+}
+
+pub fn buffer_type(ty: BufferBindingType) -> BindingType {
+    BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None }
+}
+
 fn binding_type(space: AddressSpace, inner: &TypeInner) -> BindingType {
-    let buffer = |ty| BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
     match (space, inner) {
-        (AddressSpace::Uniform, _) => buffer(BufferBindingType::Uniform),
-        (AddressSpace::Storage { access }, _) => buffer(BufferBindingType::Storage {
+        (AddressSpace::Uniform, _) => buffer_type(BufferBindingType::Uniform),
+        (AddressSpace::Storage { access }, _) => buffer_type(BufferBindingType::Storage {
             read_only: !access.contains(naga::StorageAccess::STORE),
         }),
         (_, TypeInner::Image { arrayed, class, .. }) => texture_type(*arrayed, *class),
@@ -157,11 +184,8 @@ impl Bindings {
                     resource: resource.binding(),
                 })
                 .collect();
-            let descriptor = wgpu::BindGroupDescriptor {
-                label: Some("manylight"),
-                layout: &self.layout,
-                entries: &entries,
-            };
+            let descriptor =
+                wgpu::BindGroupDescriptor { label: LABEL, layout: &self.layout, entries: &entries };
             (found.iter().copied().cloned().collect(), device.create_bind_group(&descriptor))
         });
         Ok(group)

@@ -145,21 +145,32 @@ impl Kernel {
     }
 
     fn compile(&mut self, constants: Constants<'_>) -> usize {
-        let pipeline = self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-            label: Some(self.entry),
-            layout: Some(&self.layout),
-            module: &self.module,
-            entry_point: Some(self.entry),
-            // Each kernel clears what it needs with all its lanes, where wgpu would use one.
-            compilation_options: wgpu::PipelineCompilationOptions {
-                constants,
-                zero_initialize_workgroup_memory: false,
-            },
-            cache: None,
-        });
+        let pipeline =
+            compute_pipeline(&self.device, &self.module, &self.layout, self.entry, constants);
         self.variants.push((constants.to_vec(), pipeline));
         self.variants.len() - 1
     }
+}
+
+pub fn compute_pipeline(
+    device: &wgpu::Device,
+    module: &wgpu::ShaderModule,
+    layout: &wgpu::PipelineLayout,
+    entry: &str,
+    constants: Constants<'_>,
+) -> wgpu::ComputePipeline {
+    device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+        label: Some(entry),
+        layout: Some(layout),
+        module,
+        entry_point: Some(entry),
+        // Each kernel clears what it needs with all its lanes, where wgpu would use one.
+        compilation_options: wgpu::PipelineCompilationOptions {
+            constants,
+            zero_initialize_workgroup_memory: false,
+        },
+        cache: None,
+    })
 }
 
 pub fn compute_pass<'a>(

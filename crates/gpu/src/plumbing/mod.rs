@@ -7,11 +7,12 @@ mod kernel;
 mod layout;
 mod readback;
 
-pub use bindings::{Bindings, Reflection, Resource, Resources};
+pub use bindings::{Bindings, Reflection, Resource, Resources, bind_group, buffer_type, layout};
 pub use boxes::{Bounds, merged, sort_in_space};
 pub use buffers::{GpuVec, Pool, buffer, largest_storage, texture, uniform_buffer};
 pub use kernel::{
-    Constants, Kernel, Shader, Workgroups, compute_pass, full_screen_pass, shader_module,
+    Constants, Kernel, Shader, Workgroups, compute_pass, compute_pipeline, full_screen_pass,
+    shader_module,
 };
 pub use layout::assert_layout;
 pub use manylight_core as core;

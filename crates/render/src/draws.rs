@@ -1,0 +1,137 @@
+//! Culls instances, and turns those that remain into instanced draws.
+
+use std::ops::Range;
+
+use glam::Vec3;
+use manylight_core::{Aabb, Frustum};
+use manylight_gpu::plumbing::GpuVec;
+use manylight_shaders::constants::MATERIAL_BLENDED;
+
+use crate::mirror::{Instances, Placed, Surfaces, Variant};
+
+pub const INSTANCE_LAYOUT: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
+    array_stride: 4,
+    step_mode: wgpu::VertexStepMode::Instance,
+    attributes: &wgpu::vertex_attr_array![5 => Uint32],
+};
+
+#[derive(Clone)]
+pub struct Draw {
+    batch: usize,
+    pub variant: Variant,
+    /// A part of the frame's list of instances.
+    listed: Range<u32>,
+}
+
+/// What a camera sees.
+pub struct CameraDraws {
+    /// Near ones first, so that depth rejects much of the rest.
+    pub depth: Vec<Draw>,
+    /// The same by pipeline and material, and then each blended instance, far ones first.
+    pub shaded: Vec<Draw>,
+    pub blended_bounds: Vec<Aabb>,
+}
+
+/// The instances of all of a frame's draws.
+pub struct DrawList {
+    listed: GpuVec<u32>,
+    /// Pairs of a batch and an instance.
+    chosen: Vec<[u32; 2]>,
+    /// By batch; all zero between uses.
+    counts: Vec<u32>,
+}
+
+impl DrawList {
+    pub fn new(device: &wgpu::Device) -> Self {
+        let listed = GpuVec::new(device, wgpu::BufferUsages::VERTEX, 1);
+        Self { listed, chosen: Vec::new(), counts: Vec::new() }
+    }
+
+    pub fn clear(&mut self) {
+        self.listed.rewrite(Vec::clear);
+    }
+
+    /// A draw for each batch with an instance that `keep` accepts.
+    pub fn select(&mut self, instances: &Instances, keep: impl Fn(&Placed) -> bool) -> Vec<Draw> {
+        self.counts.resize(instances.batches.capacity(), 0);
+        self.chosen.clear();
+        let mut draws = Vec::new();
+        for (instance, placed) in instances.placed.iter().filter(|(_, placed)| keep(placed)) {
+            let batch = placed.batch as usize;
+            if self.counts[batch] == 0 {
+                draws.push(Draw { batch, variant: instances.batches[batch].variant, listed: 0..0 });
+            }
+            self.counts[batch] += 1;
+            self.chosen.push([placed.batch, instance as u32]);
+        }
+        // A counting sort: each count becomes the place of its batch's next instance.
+        self.listed.rewrite(|listed| {
+            let mut end = listed.len() as u32;
+            for draw in &mut draws {
+                draw.listed = end..end + std::mem::replace(&mut self.counts[draw.batch], end);
+                end = draw.listed.end;
+            }
+            listed.resize(end as usize, 0);
+            for [batch, instance] in &self.chosen {
+                let next = &mut self.counts[*batch as usize];
+                listed[*next as usize] = *instance;
+                *next += 1;
+            }
+        });
+        draws.iter().for_each(|draw| self.counts[draw.batch] = 0);
+        draws
+    }
+
+    pub fn for_camera(
+        &mut self,
+        instances: &Instances,
+        frustum: &Frustum,
+        eye: Vec3,
+    ) -> CameraDraws {
+        let seen =
+            self.select(instances, |placed| placed.visible && frustum.may_see(&placed.bounds));
+        let (blended, mut depth): (Vec<_>, Vec<_>) =
+            seen.into_iter().partition(|draw| draw.variant.material_flags & MATERIAL_BLENDED != 0);
+        let bounds = |draw: &Draw| {
+            instances.placed[self.listed.items()[draw.listed.start as usize] as usize].bounds
+        };
+        // The bits of a distance sort as it does.
+        let distance = |draw: &Draw| bounds(draw).center().distance_squared(eye).to_bits();
+        let mut shaded = depth.clone();
+        shaded.sort_by_key(|draw| (draw.variant, &instances.batches[draw.batch].material));
+        depth.sort_by_cached_key(|draw| (draw.variant.in_depth(), distance(draw)));
+
+        let singly = |draw: Draw| {
+            draw.listed.clone().map(move |at| Draw { listed: at..at + 1, ..draw.clone() })
+        };
+        let mut blended: Vec<_> = blended.into_iter().flat_map(singly).collect();
+        blended.sort_by_cached_key(|draw| !distance(draw));
+        let blended_bounds = blended.iter().map(bounds).collect();
+        shaded.extend(blended);
+        CameraDraws { depth, shaded, blended_bounds }
+    }
+
+    pub fn upload(&mut self, encoder: &mut wgpu::CommandEncoder) {
+        self.listed.upload(encoder);
+    }
+
+    /// Draws with bind groups 0 and 1 as the caller set them.
+    pub fn record<'p>(
+        &self,
+        pass: &mut wgpu::RenderPass<'_>,
+        surfaces: &Surfaces,
+        draws: &[Draw],
+        pipeline: impl Fn(Variant) -> &'p wgpu::RenderPipeline,
+    ) {
+        surfaces.meshes.bind(pass);
+        pass.set_vertex_buffer(1, self.listed.buffer().slice(..));
+        // wgpu skips a pipeline or a bind group that is already set.
+        for draw in draws {
+            let batch = &surfaces.instances.batches[draw.batch];
+            pass.set_pipeline(pipeline(draw.variant));
+            pass.set_bind_group(2, &batch.material, &[]);
+            let first_vertex = batch.mesh.vertices.start as i32;
+            pass.draw_indexed(batch.mesh.indices.clone(), first_vertex, draw.listed.clone());
+        }
+    }
+}

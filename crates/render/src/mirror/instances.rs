@@ -1,0 +1,84 @@
+//! Where each surface is, and the batch of like surfaces that it is drawn with.
+
+use glam::{Affine3A, Mat4, Vec4};
+use manylight_core::{Aabb, Shading};
+use manylight_gpu::{
+    Error,
+    plumbing::{GpuVec, largest_storage},
+};
+use slab::Slab;
+
+use super::meshes::StoredMesh;
+
+manylight_gpu::shader_struct! {
+    struct Instance as "Instance" {
+        world_from_local: [Vec4; 3],
+    }
+}
+
+/// What decides a surface's pipelines, apart from the frame's settings.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Variant {
+    pub material_flags: u32,
+    pub shading: Option<Shading>,
+    /// Whether its transform turns it inside out.
+    pub mirrored: bool,
+}
+
+/// Surfaces that one instanced draw can show.
+pub struct Batch {
+    pub mesh: StoredMesh,
+    pub material: wgpu::BindGroup,
+    pub variant: Variant,
+}
+
+/// What culling reads of an instance.
+#[derive(Clone, Copy)]
+pub struct Placed {
+    pub bounds: Aabb,
+    pub batch: u32,
+    pub visible: bool,
+    pub casts: bool,
+}
+
+pub struct Instances {
+    pub batches: Slab<Batch>,
+    pub placed: Slab<Placed>,
+    transforms: GpuVec<Instance>,
+    most: u64,
+}
+
+impl Instances {
+    pub fn new(device: &wgpu::Device) -> Self {
+        Self {
+            batches: Slab::new(),
+            placed: Slab::new(),
+            transforms: GpuVec::new(device, wgpu::BufferUsages::STORAGE, 1),
+            most: largest_storage(device) / size_of::<Instance>() as u64,
+        }
+    }
+
+    pub fn check_room(&self) -> Result<(), Error> {
+        Error::check_limit("surfaces", self.placed.len() as u64 + 1, self.most)
+    }
+
+    pub fn place(&mut self, instance: usize, bounds: Aabb, world_from_local: &Affine3A) {
+        self.placed[instance].bounds = bounds.transformed(world_from_local);
+        let world_from_local = [0, 1, 2].map(|row| Mat4::from(*world_from_local).row(row));
+        self.transforms.set(instance, Instance { world_from_local });
+    }
+
+    /// The box around all that shows or casts.
+    pub fn bounds(&self) -> Aabb {
+        let present = self.placed.iter().filter(|(_, placed)| placed.visible || placed.casts);
+        present.map(|(_, placed)| placed.bounds).collect()
+    }
+
+    pub fn upload(&mut self, encoder: &mut wgpu::CommandEncoder) {
+        self.transforms.upload(encoder);
+    }
+
+    pub fn buffer(&self) -> &wgpu::Buffer {
+        self.transforms.buffer()
+    }
+}
