@@ -1,10 +1,12 @@
-//! Reading files, and the URIs that name them.
+//! Reading and replacing files, and the URIs that name them.
 
 use std::{
-    fs, io,
+    fs,
+    io::{self, Write},
     path::{Path, PathBuf},
 };
 
+use atomic_write_file::AtomicWriteFile;
 use base64::{
     Engine,
     engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig},
@@ -17,7 +19,7 @@ use crate::{
     limits::{self, Limit},
 };
 
-pub(crate) const BASE64: GeneralPurpose = GeneralPurpose::new(
+const BASE64: GeneralPurpose = GeneralPurpose::new(
     &base64::alphabet::STANDARD,
     GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent),
 );
@@ -30,6 +32,29 @@ pub(crate) fn read(path: &Path, limit: Limit) -> Result<Vec<u8>> {
     }
     limit.check(metadata.len())?;
     Ok(fs::read(path)?)
+}
+
+/// Writes a file in one step. A failure leaves it as it was.
+pub(crate) fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    // Renaming over a link or a read-only file would succeed, and defeat its purpose.
+    let real = path.canonicalize().unwrap_or_else(|_| path.into());
+    if let Ok(metadata) = fs::metadata(&real) {
+        if !metadata.is_file() {
+            return Err(io::Error::other("it is not a regular file"));
+        }
+        if metadata.permissions().readonly() {
+            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
+        }
+    }
+    let mut file = AtomicWriteFile::open(real)?;
+    file.write_all(bytes)?;
+    file.commit()
+}
+
+pub(crate) fn data_uri(media_type: &str, bytes: &[u8]) -> String {
+    let mut uri = format!("data:{media_type};base64,");
+    BASE64.encode_string(bytes, &mut uri);
+    uri
 }
 
 /// Where a glTF URI leads.

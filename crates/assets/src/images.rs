@@ -1,8 +1,11 @@
 //! PNG, JPEG, WebP and KTX2 images.
 
-use std::{io::Cursor, path::Path};
+use std::{
+    io::{self, Cursor},
+    path::Path,
+};
 
-use image::{ImageFormat, ImageReader};
+use image::{ExtendedColorType, ImageEncoder, ImageFormat, ImageReader, codecs::png::PngEncoder};
 use manylight_core::Image;
 
 use crate::{
@@ -36,6 +39,13 @@ impl Format {
             }
             _ if bytes.starts_with(b"\xABKTX 20\xBB") => Ok(Self::Ktx2),
             _ => Err(Fault::unsupported("an image that is not PNG, JPEG, WebP or KTX2")),
+        }
+    }
+
+    pub fn media_type(self) -> &'static str {
+        match self {
+            Self::Common(format) => format.to_mime_type(),
+            Self::Ktx2 => "image/ktx2",
         }
     }
 }
@@ -78,6 +88,14 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Image> {
     let pixels =
         bytemuck::try_cast_vec(rgba).unwrap_or_else(|(_, rgba)| rgba.as_chunks().0.to_vec());
     Image::new(width, height, pixels).ok_or_else(|| Fault::invalid("the image has no pixels"))
+}
+
+pub(crate) fn encode_png(image: &Image) -> io::Result<Vec<u8>> {
+    let (mut bytes, pixels) = (Vec::new(), image.pixels().as_flattened());
+    PngEncoder::new(&mut bytes)
+        .write_image(pixels, image.width(), image.height(), ExtendedColorType::Rgba8)
+        .map_err(io::Error::other)?;
+    Ok(bytes)
 }
 
 fn reader(bytes: &[u8], format: ImageFormat) -> ImageReader<Cursor<&[u8]>> {

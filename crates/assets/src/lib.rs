@@ -1,5 +1,5 @@
-//! Reads glTF models, IES lamp profiles and images into a [`Scene`](manylight_scene::Scene). It
-//! needs no GPU.
+//! Reads glTF models, IES lamp profiles and [rigs](rig) into a [`Scene`](manylight_scene::Scene),
+//! and [exports](export) the lights as glTF. It needs no GPU.
 //!
 //! A broken file gives a [`LoadError`] that names the file and the place in it. Whatever is
 //! approximated or skipped gives a warning. [`limits`] lists what is too large.
@@ -23,8 +23,11 @@
 //! ```
 
 mod error;
+mod export;
 mod extras;
 mod files;
+#[cfg(test)]
+mod fixtures;
 mod gltf;
 mod ies;
 mod images;
@@ -34,6 +37,7 @@ pub mod rig;
 pub mod stage;
 
 pub use error::{Fault, LoadError};
+pub use export::{ExportError, ExportReport, Overwrite, export};
 pub use extras::Exported;
 pub use ies::{load_profile, parse_profile};
 pub use images::load_image;

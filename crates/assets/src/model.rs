@@ -12,7 +12,7 @@ use manylight_scene::{
     Surface, Surfaces, Transform,
 };
 
-use crate::{Exported, LoadError, gltf};
+use crate::{Exported, LoadError, gltf, rig::SavedView};
 
 /// The default scene of a glTF file, as plain data. Clones share meshes and textures.
 #[derive(Clone, Debug)]
@@ -23,11 +23,15 @@ pub struct Model {
     pub animations: Vec<Clip>,
     /// The exposure, ambient light and light model saved in the file, or else the defaults.
     pub settings: Settings,
+    /// The saved views of the rig that it was exported from.
+    pub views: Vec<SavedView>,
     /// What was approximated or skipped.
     pub warnings: Vec<String>,
     /// The file itself and all that it names, found or not: what to watch for changes.
     pub files: Vec<PathBuf>,
     pub(crate) source: gltf::Source,
+    /// Of its JSON, so that an export notices a file that has changed since.
+    pub(crate) digest: u64,
 }
 
 /// One node of a [`Model`].

@@ -169,6 +169,26 @@ impl Light {
         PlacedLight { light: self, position, rotation: Quat::IDENTITY.into() }
     }
 
+    /// The light that gives the same lux in a scene whose lengths are all multiplied by `factor`.
+    pub fn scaled(&self, factor: f32) -> Self {
+        if self.kind == LightKind::Directional {
+            return self.clone();
+        }
+        let falloff = match self.falloff {
+            Falloff::Physical => Falloff::Physical,
+            Falloff::Classic { a0, a1, a2 } => {
+                Falloff::Classic { a0: a0 * factor * factor, a1: a1 * factor, a2 }
+            }
+        };
+        Self {
+            intensity: self.intensity * factor * factor,
+            range: self.range.map(|range| range * factor),
+            radius: self.radius * factor,
+            falloff,
+            ..self.clone()
+        }
+    }
+
     /// Lux for each candela at this many metres.
     pub fn attenuation(&self, distance: f32) -> f32 {
         let reach = distance / self.range.unwrap_or(f32::INFINITY);
@@ -274,6 +294,15 @@ mod tests {
         assert_eq!(physical.attenuation(2.0), (1.0 - 1.0 / 16.0) / 4.0);
         let classic = Light { falloff: Falloff::Classic { a0: 1.0, a1: 0.5, a2: 0.5 }, ..physical };
         assert_eq!([classic.attenuation(2.0), classic.attenuation(4.1)], [0.25, 0.0]);
+    }
+
+    #[test]
+    fn a_scaled_light_gives_the_same_lux_in_a_scaled_scene() {
+        for falloff in [Falloff::Physical, Falloff::Classic { a0: 1.0, a1: 0.5, a2: 0.25 }] {
+            let light = Light { range: Some(4.0), falloff, ..Light::point(8.0) };
+            let large = light.scaled(64.0);
+            assert_eq!(large.intensity * large.attenuation(128.0), 8.0 * light.attenuation(2.0));
+        }
     }
 
     #[test]

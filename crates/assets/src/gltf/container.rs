@@ -1,5 +1,10 @@
 //! The JSON and binary parts of a `.gltf` or `.glb` file.
 
+use std::{
+    hash::{DefaultHasher, Hash, Hasher},
+    io,
+};
+
 use serde::de::DeserializeOwned;
 
 use crate::{
@@ -40,6 +45,32 @@ impl<'a> Container<'a> {
             start = end;
         }
         Ok(Self { json: json.ok_or_else(|| Fault::invalid("it has no JSON chunk"))?, binary })
+    }
+
+    /// Differs whenever the JSON does.
+    pub fn digest(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        self.json.hash(&mut hasher);
+        hasher.finish()
+    }
+
+    pub fn to_glb(&self) -> io::Result<Vec<u8>> {
+        let word = |size: usize| {
+            let too_large = |_| io::Error::other("a GLB holds at most 4 GiB");
+            u32::try_from(size).map(u32::to_le_bytes).map_err(too_large)
+        };
+        let mut bytes = [*b"glTF", word(2)?, word(0)?].concat();
+        for (kind, content, padding) in
+            [(b"JSON", Some(self.json), b' '), (b"BIN\0", self.binary, 0)]
+        {
+            let Some(content) = content else { continue };
+            bytes.extend([word(content.len().next_multiple_of(4))?, *kind].concat());
+            bytes.extend(content);
+            bytes.resize(bytes.len().next_multiple_of(4), padding);
+        }
+        let length = word(bytes.len())?;
+        bytes[8..12].copy_from_slice(&length);
+        Ok(bytes)
     }
 
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {

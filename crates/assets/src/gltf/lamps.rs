@@ -6,7 +6,7 @@ use std::{
     sync::Arc,
 };
 
-use manylight_core::{ConeShape, Falloff, Image, LampProfile, Light, LightKind, srgb_to_linear};
+use manylight_core::{ConeShape, Falloff, Image, LampProfile, Light, LightKind};
 
 use super::{
     id::{Id, Or},
@@ -60,12 +60,8 @@ impl Lamps {
         extras: &NodeExtras,
     ) -> Result<Light> {
         let mut light = punctual(reader, id)?;
-        if let Some(undo) = extras.compensation {
-            light.intensity /= undo.intensity_scale;
-            light.range = undo.range;
-            if undo.srgb_color {
-                light.color = light.color.map(srgb_to_linear);
-            }
+        if let Some(compensation) = extras.compensation {
+            compensation.undo(&mut light);
         }
         light.radius = extras.radius.unwrap_or(0.0);
         light.casts_shadows = extras.casts_shadows.unwrap_or(true);

@@ -64,7 +64,7 @@ pub fn read(reader: &Reader, id: Id<schema::Material>, textures: &Textures) -> R
         |info: &Option<TextureInfo>| info.as_ref().and_then(|info| info.strength).or_else_use(1.0);
     let glow = extensions.emissive.emissive_strength.or_else_use(1.0);
     let emissive = source.emissive_factor.or_else_use([0.0; 3]);
-    let shading = extras::read::<MaterialExtras>(&source.extras)?.shading;
+    let shading = reader.extras::<MaterialExtras>(&source.extras, id).shading;
     let mut material = Material {
         name: source.name.clone(),
         normal_texture: texture(&source.normal_texture, 0, false)?,

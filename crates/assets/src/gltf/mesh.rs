@@ -53,10 +53,12 @@ pub fn read(reader: &Reader, primitive: &Primitive, place: &str) -> Result<Optio
     };
     vertices.count = positions.count;
     let corners = vertices.corners(primitive).at("indices")?;
-    if triangles == 0 {
+    if triangles == 0 || corners.is_empty() {
         return skip("it has only points or lines");
     }
-    let mut mesh = Mesh { indices: triangulate(corners, primitive.mode()), ..Mesh::default() };
+    // Draco decodes strips as separate triangles.
+    let mode = if vertices.draco.is_some() { LIST } else { primitive.mode() };
+    let mut mesh = Mesh { indices: triangulate(corners, mode), ..Mesh::default() };
     vertices.choose(&mut mesh.indices);
 
     let material = primitive.material.map(|id| id.get(document)).transpose()?;

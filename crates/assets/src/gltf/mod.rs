@@ -26,6 +26,8 @@ mod schema_material;
 mod spec_gloss;
 mod surfaces;
 mod tangents;
+#[cfg(test)]
+mod tests;
 mod textures;
 
 use std::{
@@ -35,14 +37,16 @@ use std::{
 };
 
 use crate::{
-    LoadError, Model,
+    Fault, LoadError, Model,
     error::{At, Result},
-    extras::{self, FileExtras},
+    extras::FileExtras,
     files, limits,
+    rig::SavedView,
 };
 use container::Container;
 use hierarchy::Hierarchy;
 use reader::Reader;
+pub(crate) use textures::{FILTERS, WRAPS};
 
 /// Where a model came from.
 #[derive(Clone, Debug)]
@@ -79,8 +83,11 @@ fn decode(source: &Source, progress: &(dyn Fn(f32) + Sync)) -> Result<Model> {
     let plan = surfaces::Plan::new(&document, &hierarchy)?;
     reader.load_buffers(container.binary)?;
 
-    let file_extras: FileExtras = extras::read(&document.extras)?;
+    let mut file_extras: FileExtras = reader.extras(&document.extras, "the file");
     let settings = file_extras.look.settings().at("extras.manylight")?;
+    let views = std::mem::take(&mut file_extras.views);
+    let checked = views.iter().try_for_each(SavedView::validate);
+    checked.map_err(Fault::invalid).at("extras.manylight.views")?;
     let lamps = lamps::Lamps::new(file_extras).at("extras.manylight")?;
     let meshes = plan.decode(&reader)?;
     let nodes = nodes::read(&reader, &hierarchy, &meshes, &lamps)?;
@@ -88,5 +95,6 @@ fn decode(source: &Source, progress: &(dyn Fn(f32) + Sync)) -> Result<Model> {
     let (warnings, named_files) = reader.finish();
     let own_file = source.bytes.is_none().then(|| source.path.clone());
     let files = own_file.into_iter().chain(named_files).collect();
-    Ok(Model { nodes, animations, settings, warnings, files, source: source.clone() })
+    let (source, digest) = (source.clone(), container.digest());
+    Ok(Model { nodes, animations, settings, views, warnings, files, source, digest })
 }

@@ -8,7 +8,7 @@ use std::{
 
 use glam::{Affine3A, Mat3, Mat4, Quat, Vec3, Vec4};
 use manylight_core::Camera;
-use manylight_scene::Transform;
+use manylight_scene::{Surface, Transform};
 
 use super::{
     hierarchy::Hierarchy,
@@ -21,7 +21,8 @@ use super::{
 use crate::{
     Node, NodeSkin,
     error::{At, Result, ensure},
-    extras::{self, NodeExtras},
+    extras::NodeExtras,
+    stage::opened_to_light,
 };
 
 impl schema::Node {
@@ -39,7 +40,14 @@ pub fn read(
     meshes: &BTreeMap<usize, MeshSurfaces>,
     lamps: &Lamps,
 ) -> Result<Vec<Node>> {
-    let mut builder = Builder { reader, hierarchy, meshes, lamps, skins: HashMap::new() };
+    let mut builder = Builder {
+        reader,
+        hierarchy,
+        meshes,
+        lamps,
+        skins: HashMap::new(),
+        split_meshes: HashMap::new(),
+    };
     let (mut nodes, mut instances) = (Vec::new(), Vec::new());
     let mut placements: Vec<Affine3A> = Vec::new();
     for &(id, parent) in &hierarchy.order {
@@ -73,13 +81,14 @@ struct Builder<'a> {
     meshes: &'a BTreeMap<usize, MeshSurfaces>,
     lamps: &'a Lamps,
     skins: HashMap<usize, Option<Arc<NodeSkin>>>,
+    split_meshes: HashMap<usize, Vec<Surface>>,
 }
 
 impl Builder<'_> {
     fn node(&mut self, id: Id<schema::Node>) -> Result<Node> {
         let (reader, document) = (self.reader, self.reader.document);
         let source = id.get(document)?;
-        let extras: NodeExtras = extras::read(&source.extras)?;
+        let extras: NodeExtras = reader.extras(&source.extras, id);
         let light = source.extensions.punctual.as_ref().map(|punctual| punctual.light);
         let mut node = Node {
             name: name(source, document)?.unwrap_or("node").into(),
@@ -96,7 +105,13 @@ impl Builder<'_> {
         else {
             return Ok(node);
         };
-        node.surfaces = mesh.surfaces.clone();
+        node.surfaces = if extras.split_glow {
+            let split = || mesh.surfaces.iter().flat_map(opened_to_light).collect();
+            self.split_meshes.entry(mesh_id.0).or_insert_with(split).clone()
+        } else {
+            mesh.surfaces.clone()
+        };
+        node.surfaces.iter_mut().for_each(|surface| surface.casts_shadows = true);
         for index in extras.shadowless_surfaces {
             if let Some(surface) = node.surfaces.get_mut(index) {
                 surface.casts_shadows = false;

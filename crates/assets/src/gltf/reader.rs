@@ -3,6 +3,7 @@
 use std::{
     borrow::Cow,
     collections::BTreeSet,
+    fmt::Display,
     path::{Path, PathBuf},
     sync::{
         Mutex, MutexGuard, PoisonError,
@@ -11,9 +12,11 @@ use std::{
 };
 
 use rayon::prelude::*;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
 
 use super::schema::Document;
-use crate::{error::Result, files::Uri, limits};
+use crate::{error::Result, extras, files::Uri, limits};
 
 pub struct Reader<'a> {
     pub document: &'a Document,
@@ -53,6 +56,14 @@ impl<'a> Reader<'a> {
 
     pub fn warn(&self, warning: String) {
         lock(&self.warnings).insert(warning);
+    }
+
+    /// Our part of an object's extras. Other tools can mangle it, which is no reason to refuse.
+    pub fn extras<T: DeserializeOwned + Default>(&self, all: &Value, holder: impl Display) -> T {
+        extras::read(all).unwrap_or_else(|fault| {
+            self.warn(format!("{holder} has its extras ignored: {fault}"));
+            T::default()
+        })
     }
 
     pub fn read_uri(&self, uri: &str) -> Result<Vec<u8>> {

@@ -8,7 +8,8 @@ use manylight_core::Mesh;
 
 pub fn face_normal(positions: &[[f32; 3]], triangle: [u32; 3]) -> Vec3 {
     let [a, b, c] = triangle.map(|corner| Vec3::from(positions[corner as usize]));
-    (b - a).cross(c - a).normalize_or(Vec3::Y)
+    // Adding zero turns −0 into 0, so that equal normals have equal bits.
+    (b - a).cross(c - a).normalize_or(Vec3::Y) + 0.0
 }
 
 /// Leaves the mesh with unit tangents for a normal map on this UV set, if it has that set.

@@ -129,22 +129,27 @@ impl Textures {
     }
 }
 
-/// The codes are OpenGL's.
+/// OpenGL's code for each way to wrap.
+pub const WRAPS: [(usize, Wrap); 3] =
+    [(10497, Wrap::Repeat), (33071, Wrap::Clamp), (33648, Wrap::Mirror)];
+
+/// OpenGL's code for each pair of filters: within a mipmap level, and between levels.
+pub const FILTERS: [(usize, (Filter, Option<Filter>)); 6] = [
+    (9987, (Filter::Linear, Some(Filter::Linear))),
+    (9728, (Filter::Nearest, None)),
+    (9729, (Filter::Linear, None)),
+    (9984, (Filter::Nearest, Some(Filter::Nearest))),
+    (9985, (Filter::Linear, Some(Filter::Nearest))),
+    (9986, (Filter::Nearest, Some(Filter::Linear))),
+];
+
 fn read_sampler(sampler: &schema::Sampler) -> Sampler {
-    let wrap = |code: Whole| match code.0 {
-        33071 => Wrap::Clamp,
-        33648 => Wrap::Mirror,
-        _ => Wrap::Repeat,
-    };
-    let filters = |code: Whole| match code.0 {
-        9728 => (Filter::Nearest, None),
-        9729 => (Filter::Linear, None),
-        9984 => (Filter::Nearest, Some(Filter::Nearest)),
-        9985 => (Filter::Linear, Some(Filter::Nearest)),
-        9986 => (Filter::Nearest, Some(Filter::Linear)),
-        _ => (Filter::Linear, Some(Filter::Linear)),
-    };
-    let ((magnify, _), (minify, mipmaps)) =
-        (filters(sampler.mag_filter), filters(sampler.min_filter));
-    Sampler { wrap: [wrap(sampler.wrap_s), wrap(sampler.wrap_t)], magnify, minify, mipmaps }
+    /// A table's first entry is the default.
+    fn meaning<T: Copy>(table: &[(usize, T)], code: Whole) -> T {
+        table.iter().find(|known| known.0 == code.0).unwrap_or(&table[0]).1
+    }
+    let [(magnify, _), (minify, mipmaps)] =
+        [sampler.mag_filter, sampler.min_filter].map(|code| meaning(&FILTERS, code));
+    let wrap = [sampler.wrap_s, sampler.wrap_t].map(|code| meaning(&WRAPS, code));
+    Sampler { wrap, magnify, minify, mipmaps }
 }

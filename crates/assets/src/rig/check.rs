@@ -118,7 +118,7 @@ impl ModelEntry {
 }
 
 impl SavedView {
-    fn validate(&self) -> Checked {
+    pub(crate) fn validate(&self) -> Checked {
         bounded("position", &self.position)?;
         bounded("target", &self.target)?;
         check("fov", self.fov, self.fov > 0.0 && self.fov < 180.0, "between 0 and 180 degrees")

@@ -2,15 +2,14 @@
 
 use std::{
     fs, io,
-    io::Write,
     path::{Path, PathBuf},
 };
 
-use atomic_write_file::AtomicWriteFile;
 use serde::Deserialize;
 use toml_edit::{Array, Document, Item, Value, visit::Visit};
 
 use super::{Rig, VERSION, check::Fault, layout};
+use crate::files;
 
 /// Room for about 200,000 lamps.
 const MOST_BYTES: u64 = 64 << 20;
@@ -128,17 +127,8 @@ impl Rig {
     /// Replaces the file in one step, keeping its comments. A failure leaves it as it was.
     pub fn save(&self, path: &Path) -> Result<(), RigError> {
         let text = self.to_text(path, &read_text(path).unwrap_or_default())?;
-        let write = || {
-            // Renaming over a link or a read-only file would succeed, and defeat its purpose.
-            let real = path.canonicalize().unwrap_or_else(|_| path.into());
-            if fs::metadata(&real).is_ok_and(|metadata| metadata.permissions().readonly()) {
-                return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
-            }
-            let mut file = AtomicWriteFile::open(real)?;
-            file.write_all(text.as_bytes())?;
-            file.commit()
-        };
-        write().map_err(|cause| RigError::File { path: path.into(), cause })
+        files::replace(path, text.as_bytes())
+            .map_err(|cause| RigError::File { path: path.into(), cause })
     }
 }
 

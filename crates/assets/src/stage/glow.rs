@@ -27,7 +27,7 @@ fn sort_triangles(Surface { mesh, material, .. }: &Surface) -> (Vec<[u32; 3]>, V
 }
 
 /// A surface as one or two, of which the glowing one casts no shadow.
-pub(super) fn opened_to_light(surface: &Surface) -> Vec<Surface> {
+pub(crate) fn opened_to_light(surface: &Surface) -> Vec<Surface> {
     if surface.material.emissive == [0.0; 3] {
         return vec![surface.clone()];
     }

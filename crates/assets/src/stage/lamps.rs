@@ -47,7 +47,7 @@ pub(super) struct OwnLight {
     original: Arc<Original>,
 }
 
-/// A model's light as its file has it, but with lengths in metres.
+/// A model's light as its file has it, but scaled with the model so that it looks the same.
 struct Original {
     lamp: Lamp,
     light: Light,
@@ -59,18 +59,15 @@ struct Original {
 impl OwnLight {
     pub fn new(scene: &Scene, node: Entity, light: &Light, path: Arc<str>, scale: f32) -> Self {
         let transform = scene.get::<Transform>(node).map(|at| *at).unwrap_or_default();
-        let is_sun = light.kind == manylight_core::LightKind::Directional;
-        let radius = if is_sun { light.radius } else { light.radius * scale };
-        let light =
-            Light { range: light.range.map(|range| range * scale), radius, ..light.clone() };
+        let light = light.scaled(scale);
         let mut lamp = Lamp::from_light(&light, &transform);
         lamp.name = scene.get::<Name>(node).map(|name| name.0.clone()).unwrap_or_default();
         if let Some(exported) = scene.get::<Exported>(node) {
             lamp.group.clone_from(&exported.group);
             let motion = serde_json::from_value::<LampChanges>(exported.motion.clone().into());
             let moving = motion.map(Lamp::from).ok().filter(|moving| moving.validate().is_ok());
-            let Lamp { orbit, flicker, .. } = moving.unwrap_or_default();
-            (lamp.orbit, lamp.flicker) = (orbit, flicker);
+            let Lamp { orbit, flicker, bulb, .. } = moving.unwrap_or_default();
+            (lamp.orbit, lamp.flicker, lamp.bulb) = (orbit, flicker, bulb * scale);
             if let Some(kelvin) = exported.kelvin.filter(|kelvin| (1e3..=2e4).contains(kelvin)) {
                 let tint = Vec3::from(lamp.color) / Vec3::from(kelvin_color(kelvin));
                 let tidy =

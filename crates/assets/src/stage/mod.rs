@@ -17,6 +17,7 @@ use std::{
 };
 
 pub use glow::glowing_triangles;
+pub(crate) use glow::opened_to_light;
 pub use lamps::{LampKey, StagedLamp};
 pub use library::{FileError, Library, Progress, Stamp};
 use manylight_core::{Aabb, Settings, Viewpoint};
@@ -136,6 +137,7 @@ impl Stage {
         }
         if let Some(model) = library.model(&rig.models[0].path) {
             rig.settings = (&model.settings).into();
+            rig.views.clone_from(&model.views);
         }
         rig.editor.play = file.is_none();
         Ok(Self::new(rig, library))

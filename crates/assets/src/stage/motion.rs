@@ -4,6 +4,7 @@ use manylight_core::Light;
 use manylight_scene::{Animation, Entity, MorphWeights, Transform};
 
 use super::{Stage, StageError, StagedLamp};
+use crate::Exported;
 
 /// How long flicker alone is taken to last, in seconds.
 const FLICKER_DURATION: f32 = 10.0;
@@ -86,11 +87,9 @@ impl Stage {
                 scene.insert(staged.node, transform);
             }
             if let Some(flicker) = staged.lamp.flicker.filter(|_| staged.shines) {
-                let seed = staged
-                    .lamp
-                    .name
-                    .bytes()
-                    .fold(staged.lamp.id, |sum, byte| sum.rotate_left(5) ^ u32::from(byte));
+                let exported = scene.get::<Exported>(staged.node).and_then(|copy| copy.id);
+                let (id, name) = (exported.unwrap_or(staged.lamp.id), staged.lamp.name.bytes());
+                let seed = name.fold(id, |sum, byte| sum.rotate_left(5) ^ u32::from(byte));
                 let intensity = staged.light.intensity * flicker.factor(motion.time, seed);
                 if scene.get::<Light>(staged.node).is_some_and(|now| now.intensity != intensity) {
                     scene.insert(staged.node, Light { intensity, ..staged.light.clone() });

@@ -1,0 +1,4 @@
+mod broken;
+mod features;
+mod fuzz;
+mod saved_files;
