@@ -65,9 +65,10 @@ fn manylight_illuminance(fragment: ManylightFragment, normal: vec3f) -> vec3f {
     while ml_next_resolved(&resolved) {
         lux += resolved.visibility * ml_open_lux(resolved.light, fragment.position, normal);
     }
-    var rest = ml_unresolved_lights(fragment);
-    while ml_next_in_tile(&rest.tile) {
-        lux += ml_look_up(fragment, rest) * ml_open_lux(rest.tile.light, fragment.position, normal);
+    let rest = ml_unresolved_lights(fragment);
+    var tile = rest.tile;
+    while ml_next_in_tile(&tile) {
+        lux += ml_look_up(fragment, rest, tile.light) * ml_open_lux(tile.light, fragment.position, normal);
     }
     return lux;
 }
@@ -91,10 +92,9 @@ fn manylight_shadow(fragment: ManylightFragment, light: u32) -> f32 {
             return resolved.visibility;
         }
     }
-    var rest = ml_unresolved_lights(fragment);
-    rest.tile.light = light;
+    let rest = ml_unresolved_lights(fragment);
     if rest.tile.word.x == 0u {
         return 0.0;
     }
-    return ml_look_up(fragment, rest);
+    return ml_look_up(fragment, rest, light);
 }

@@ -41,9 +41,10 @@ fn manylight_shade(fragment: ManylightFragment, surface: ManylightSurface) -> ve
     while ml_next_resolved(&resolved) {
         ml_add_light(&sums, point, resolved.light, resolved.visibility);
     }
-    var rest = ml_unresolved_lights(fragment);
-    while ml_next_in_tile(&rest.tile) {
-        ml_add_light(&sums, point, rest.tile.light, ml_look_up(fragment, rest));
+    let rest = ml_unresolved_lights(fragment);
+    var tile = rest.tile;
+    while ml_next_in_tile(&tile) {
+        ml_add_light(&sums, point, tile.light, ml_look_up(fragment, rest, tile.light));
     }
     if surface.model == MANYLIGHT_HALF_LAMBERT {
         // The constant half is unshadowed, so blocked lights count too.

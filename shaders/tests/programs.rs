@@ -1,4 +1,4 @@
-//! Every composed shader validates, and translates for Metal and Direct3D 12.
+//! Every composed shader validates, and translates for Vulkan, Metal and Direct3D 12.
 
 use manylight_shaders::Program;
 use naga::{back, valid};
@@ -17,7 +17,7 @@ fn validated(program: Program) -> (naga::Module, valid::ModuleInfo) {
 }
 
 #[test]
-fn every_entry_point_translates_to_msl_and_hlsl() {
+fn every_entry_point_translates_to_spirv_msl_and_hlsl() {
     for program in Program::all() {
         let (module, info) = validated(program);
         for entry in &module.entry_points {
@@ -29,6 +29,8 @@ fn every_entry_point_translates_to_msl_and_hlsl() {
                 &Default::default(),
             )
             .unwrap();
+
+            back::spv::write_vec(&module, &info, &Default::default(), None).unwrap();
 
             let options = back::msl::Options { lang_version: (2, 4), ..Default::default() };
             let (_, msl) =

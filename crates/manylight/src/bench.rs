@@ -104,7 +104,7 @@ pub fn run(Arguments { frames, json, options }: Arguments, started: Instant) -> 
     shot.renderer.recent_statistics().for_each(|frame| totals.add(frame));
 
     let mut report = json!({
-        "adapter": shot.adapter,
+        "adapter": shot.gpu.adapter.get_info().name,
         "frames": frames,
         "frame_ms": rounded(frame_ms),
         "frame_p99_ms": rounded(slow_interval(&ends_ms).max(frame_ms)),

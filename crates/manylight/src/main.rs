@@ -1,40 +1,5 @@
-//! The `manylight` command.
+//! The `manylight` binary.
 
-mod bench;
-mod render;
-mod shot;
-
-use std::{process::ExitCode, time::Instant};
-
-use clap::{Parser, Subcommand};
-
-/// Hundreds of lights, all casting shadows. With no command, this opens the editor.
-#[derive(Parser)]
-#[command(version, args_conflicts_with_subcommands = true)]
-struct Arguments {
-    #[command(subcommand)]
-    command: Command,
-}
-
-#[derive(Subcommand)]
-enum Command {
-    /// Draws one frame to a PNG or EXR file, with no window
-    Render(render::Arguments),
-    /// Times frames spread evenly over an animation
-    Bench(bench::Arguments),
-}
-
-fn main() -> ExitCode {
-    let started = Instant::now();
-    let result = match Arguments::parse().command {
-        Command::Render(arguments) => render::run(arguments),
-        Command::Bench(arguments) => bench::run(arguments, started),
-    };
-    match result {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("manylight: {error:#}");
-            ExitCode::FAILURE
-        }
-    }
+fn main() -> std::process::ExitCode {
+    manylight::run()
 }

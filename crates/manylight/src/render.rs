@@ -3,8 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use manylight_core::Image;
-use manylight_render::{save_png, wgpu::TextureFormat};
+use manylight_render::{read_image, read_pixels, save_png, wgpu::TextureFormat};
 
 use crate::shot::{Options, Shot, finite};
 
@@ -61,20 +60,17 @@ pub fn run(Arguments { out, time, lead_in, mut options }: Arguments) -> Result<(
     }
     shot.finish()?;
     let (ImageFile::Png(path) | ImageFile::Exr(path)) = &out;
-    save(&mut shot, &out).with_context(|| format!("{}: cannot be written", path.display()))
+    save(&shot, &out).with_context(|| format!("{}: cannot be written", path.display()))
 }
 
-fn save(Shot { renderer, target, .. }: &mut Shot, out: &ImageFile) -> Result<()> {
-    let (width, height) = (target.width(), target.height());
+fn save(Shot { gpu, target, .. }: &Shot, out: &ImageFile) -> Result<()> {
     match out {
-        ImageFile::Png(path) => {
-            let image = Image::new(width, height, renderer.read_pixels(target)?);
-            Ok(save_png(&image.context("the image is incomplete")?, path)?)
-        }
+        ImageFile::Png(path) => Ok(save_png(&read_image(&gpu.device, &gpu.queue, target)?, path)?),
         ImageFile::Exr(path) => {
-            let pixels: Vec<[f32; 4]> = renderer.read_pixels(target)?;
-            Ok(exr::prelude::write_rgb_file(path, width as usize, height as usize, |x, y| {
-                let [red, green, blue, _] = pixels[y * width as usize + x];
+            let (width, height) = (target.width() as usize, target.height() as usize);
+            let pixels: Vec<[f32; 4]> = read_pixels(&gpu.device, &gpu.queue, target)?;
+            Ok(exr::prelude::write_rgb_file(path, width, height, |x, y| {
+                let [red, green, blue, _] = pixels[y * width + x];
                 (red, green, blue)
             })?)
         }

@@ -113,7 +113,7 @@ pub struct Shot {
     settings: Settings,
     pub renderer: Renderer,
     pub target: wgpu::Texture,
-    pub adapter: String,
+    pub gpu: Gpu,
 }
 
 impl Shot {
@@ -137,7 +137,7 @@ impl Shot {
                 .create_target(options.size, format)
                 .with_context(|| options.file_name())?,
             settings: options.apply(stage.settings.clone()),
-            adapter: gpu.adapter.get_info().name,
+            gpu,
             options,
             stage,
             renderer,

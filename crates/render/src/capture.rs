@@ -36,8 +36,7 @@ impl Renderer {
     ) -> Result<Image, RenderError> {
         let target = self.create_target(size, TextureFormat::Rgba8UnormSrgb)?;
         self.render(scene, viewpoint, settings, &target)?;
-        let image = Image::new(size[0], size[1], self.read_pixels(&target)?);
-        Ok(image.expect("a target has pixels, and all were read"))
+        read_image(&self.device, &self.queue, &target)
     }
 
     /// The same in linear RGBA, before exposure and tone mapping: candela a square metre, or lux in
@@ -51,40 +50,50 @@ impl Renderer {
     ) -> Result<Vec<[f32; 4]>, RenderError> {
         let target = self.create_target(size, TextureFormat::Rgba32Float)?;
         self.render(scene, viewpoint, settings, &target)?;
-        self.read_pixels(&target)
+        read_pixels(&self.device, &self.queue, &target)
     }
+}
 
-    /// Waits for the pixels of a texture with `COPY_SRC` usage, row by row from the top.
-    pub fn read_pixels<Pixel: bytemuck::Pod>(
-        &mut self,
-        texture: &wgpu::Texture,
-    ) -> Result<Vec<Pixel>, RenderError> {
-        let fits = texture.format().block_copy_size(None) == Some(size_of::<Pixel>() as u32);
-        Error::require(fits, "the pixel type is not the size of the texture's")?;
-        let row = texture.width() as usize * size_of::<Pixel>();
-        let stride = row.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT as usize);
-        let size = stride as u64 * u64::from(texture.height());
-        Error::check_limit("bytes of image", size, self.device.limits().max_buffer_size)?;
-        let buffer = self.submit(|this, encoder| {
-            let buffer =
-                plumbing::buffer(&this.device, "pixels", size, wgpu::BufferUsages::MAP_READ);
-            let layout = wgpu::TexelCopyBufferLayout {
-                bytes_per_row: Some(stride as u32),
-                ..Default::default()
-            };
-            let into = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
-            encoder.copy_texture_to_buffer(texture.as_image_copy(), into, texture.size());
-            encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., |_| ());
-            Ok(buffer)
-        })?;
-        self.device.poll(wgpu::PollType::wait_indefinitely()).map_err(RenderError::device)?;
-        let bytes = buffer.get_mapped_range(..).map_err(RenderError::device)?;
-        let mut pixels = Vec::with_capacity(texture.width() as usize * texture.height() as usize);
-        bytes
-            .chunks(stride)
-            .for_each(|padded| pixels.extend_from_slice(bytemuck::cast_slice(&padded[..row])));
-        Ok(pixels)
-    }
+/// Waits for the pixels of a texture with `COPY_SRC` usage, row by row from the top.
+pub fn read_pixels<Pixel: bytemuck::Pod>(
+    device: &wgpu::Device,
+    queue: &wgpu::Queue,
+    texture: &wgpu::Texture,
+) -> Result<Vec<Pixel>, RenderError> {
+    let fits = texture.format().block_copy_size(None) == Some(size_of::<Pixel>() as u32);
+    Error::require(fits, "the pixel type is not the size of the texture's")?;
+    let row = texture.width() as usize * size_of::<Pixel>();
+    let stride = row.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT as usize);
+    let size = stride as u64 * u64::from(texture.height());
+    Error::check_limit("bytes of image", size, device.limits().max_buffer_size)?;
+    let buffer = catching(device, || {
+        let buffer = plumbing::buffer(device, "pixels", size, wgpu::BufferUsages::MAP_READ);
+        let layout = wgpu::TexelCopyBufferLayout {
+            bytes_per_row: Some(stride as u32),
+            ..Default::default()
+        };
+        let into = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
+        let mut encoder = device.create_command_encoder(&Default::default());
+        encoder.copy_texture_to_buffer(texture.as_image_copy(), into, texture.size());
+        encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., |_| ());
+        queue.submit([encoder.finish()]);
+        Ok(buffer)
+    })?;
+    device.poll(wgpu::PollType::wait_indefinitely()).map_err(RenderError::device)?;
+    let bytes = buffer.get_mapped_range(..).map_err(RenderError::device)?;
+    let rows: Vec<&[Pixel]> =
+        bytes.chunks(stride).map(|padded| bytemuck::cast_slice(&padded[..row])).collect();
+    Ok(rows.concat())
+}
+
+/// The same as an image, for a texture of 8-bit RGBA.
+pub fn read_image(
+    device: &wgpu::Device,
+    queue: &wgpu::Queue,
+    texture: &wgpu::Texture,
+) -> Result<Image, RenderError> {
+    let image = Image::new(texture.width(), texture.height(), read_pixels(device, queue, texture)?);
+    Ok(image.expect("a texture has pixels, and all were read"))
 }
 
 /// Writes an image as an sRGB PNG file.

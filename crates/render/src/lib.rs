@@ -37,7 +37,7 @@ mod shadows;
 mod statistics;
 mod targets;
 
-pub use capture::save_png;
+pub use capture::{read_image, read_pixels, save_png};
 pub use error::RenderError;
 pub use gpu::{Gpu, device_descriptor};
 pub use manylight_core as core;

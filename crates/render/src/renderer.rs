@@ -140,7 +140,7 @@ impl Renderer {
     }
 
     /// Submits even what a refused frame recorded, since it holds uploads that are not made twice.
-    pub(crate) fn submit<T>(
+    fn submit<T>(
         &mut self,
         record: impl FnOnce(&mut Self, &mut wgpu::CommandEncoder) -> Result<T, RenderError>,
     ) -> Result<T, RenderError> {

@@ -27,8 +27,7 @@ fn ml_taps(probe: MlProbe, level: u32, cell: vec2i) -> MlTaps {
     return MlTaps(select(closeness, vec4f(-1e30), depths == vec4f()), all(cell == corner));
 }
 
-fn ml_look_up(fragment: ManylightFragment, lights: MlUnresolvedLights) -> f32 {
-    let light = lights.tile.light;
+fn ml_look_up(fragment: ManylightFragment, lights: MlUnresolvedLights, light: u32) -> f32 {
     if ml_has(ml_lights[light].flags, ML_UNSHADOWED) {
         return 1.0;
     }

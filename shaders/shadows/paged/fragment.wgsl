@@ -71,8 +71,7 @@ fn ml_blended_level(light: u32, receiver: MlReceiver) -> u32 {
     return level;
 }
 
-fn ml_look_up(fragment: ManylightFragment, lights: MlUnresolvedLights) -> f32 {
-    let light = lights.tile.light;
+fn ml_look_up(fragment: ManylightFragment, lights: MlUnresolvedLights, light: u32) -> f32 {
     let receiver = ml_receiver_of(fragment);
     if !fragment.blended {
         return f32(ml_visibility_byte(light, receiver, lights.total_weight)) / 255.0;

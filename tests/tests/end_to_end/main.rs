@@ -1,0 +1,1 @@
+//! Manylight from end to end, on a real adapter.
