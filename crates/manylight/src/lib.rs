@@ -8,6 +8,8 @@
 //! ```
 
 mod bench;
+mod export;
+mod info;
 mod render;
 mod shot;
 
@@ -29,6 +31,10 @@ enum Command {
     Render(render::Arguments),
     /// Times frames spread evenly over an animation
     Bench(bench::Arguments),
+    /// Says what a file holds, and what is approximated or skipped
+    Info(info::Arguments),
+    /// Writes the lights as glTF, alone or merged into the model, or makes a rig
+    Export(export::Arguments),
 }
 
 /// Runs the command that the process's arguments give. A failure is 1, and wrong usage is 2.
@@ -37,6 +43,8 @@ pub fn run() -> ExitCode {
     let result = match Arguments::parse().command {
         Command::Render(arguments) => render::run(arguments),
         Command::Bench(arguments) => bench::run(arguments, started),
+        Command::Info(arguments) => info::run(arguments),
+        Command::Export(arguments) => export::run(arguments),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,

@@ -82,7 +82,7 @@ impl Options {
 }
 
 /// Accepts the name of any of an enum's variants.
-fn named<T>() -> impl TypedValueParser<Value = T>
+pub fn named<T>() -> impl TypedValueParser<Value = T>
 where
     T: VariantArray + Copy + Into<&'static str> + FromStr<Err = strum::ParseError> + Send + Sync,
 {
