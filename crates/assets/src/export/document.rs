@@ -13,8 +13,24 @@ pub struct Document {
     pub binary: Vec<u8>,
     /// For each list that has been added to, where each entry is.
     entries: HashMap<&'static str, HashMap<Value, usize>>,
-    /// The index and start of each view into `binary`, by its length.
-    views: HashMap<usize, Vec<(usize, usize)>>,
+    /// The index and start of each view into `binary`, by its length and content.
+    views: HashMap<(usize, Content), Vec<(usize, usize)>>,
+}
+
+/// What a buffer view holds. glTF lets only views of one kind be shared.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Content {
+    target: Option<usize>,
+    stride: Option<usize>,
+}
+
+impl Content {
+    pub const IMAGE: Self = Self { target: None, stride: None };
+    pub const INDICES: Self = Self { target: Some(34963), stride: None };
+
+    pub fn vertices(stride: usize) -> Self {
+        Self { target: Some(34962), stride: Some(stride) }
+    }
 }
 
 impl Default for Document {
@@ -28,10 +44,12 @@ impl Document {
     pub fn new(root: Value, binary: Vec<u8>) -> Self {
         let mut views: HashMap<usize, Vec<_>> = HashMap::new();
         for (index, view) in items(&root["bufferViews"]).iter().enumerate() {
-            if whole(&view["buffer"]) == Some(0) && view["byteStride"].is_null() {
+            if whole(&view["buffer"]) == Some(0) {
                 let [start, length] =
                     ["byteOffset", "byteLength"].map(|key| whole(&view[key]).unwrap_or(0));
-                views.entry(length).or_default().push((index, start));
+                let content =
+                    Content { target: whole(&view["target"]), stride: whole(&view["byteStride"]) };
+                views.entry((length, content)).or_default().push((index, start));
             }
         }
         Self { root, binary, entries: HashMap::new(), views }
@@ -52,14 +70,20 @@ impl Document {
     }
 
     /// As [`add`](Self::add), for a buffer view.
-    pub fn add_view(&mut self, bytes: &[u8]) -> usize {
-        let as_long = self.views.entry(bytes.len()).or_default();
+    pub fn add_view(&mut self, bytes: &[u8], content: Content) -> usize {
+        let as_long = self.views.entry((bytes.len(), content)).or_default();
         let holds = |start: usize| self.binary.get(start..start + bytes.len()) == Some(bytes);
         if let Some((index, _)) = as_long.iter().find(|(_, start)| holds(*start)) {
             return *index;
         }
         let start = append(&mut self.binary, bytes);
-        let view = json!({ "buffer": 0, "byteOffset": start, "byteLength": bytes.len() });
+        let view = tidy(json!({
+            "buffer": 0,
+            "byteOffset": start,
+            "byteLength": bytes.len(),
+            "byteStride": content.stride,
+            "target": content.target,
+        }));
         let index = push(array(entry(&mut self.root, &["bufferViews"])), view);
         as_long.push((index, start));
         index

@@ -7,7 +7,7 @@ use manylight_core::{AlphaMode, Filter, Image, Material, Mesh, Sampler, Texture,
 use manylight_scene::Surface;
 use serde_json::{Value, json};
 
-use super::document::{Document, entry, set, set_extras};
+use super::document::{Content, Document, entry, set, set_extras};
 use crate::{
     extras::MaterialExtras,
     gltf::{FILTERS, WRAPS},
@@ -122,7 +122,7 @@ impl Geometry {
         if let Some((_, index)) = self.images.get(&address) {
             return Ok(*index);
         }
-        let view = document.add_view(&images::encode_png(image)?);
+        let view = document.add_view(&images::encode_png(image)?, Content::IMAGE);
         let index = document.add("images", json!({ "bufferView": view, "mimeType": "image/png" }));
         self.images.insert(address, (image.clone(), index));
         Ok(index)
@@ -155,8 +155,9 @@ fn primitive(document: &mut Document, mesh: &Mesh) -> Value {
             (0..N).map(column).collect::<Option<Vec<f32>>>()
         };
         let (min, max) = (limit(f32::min)?, limit(f32::max)?);
+        let bytes = bytemuck::cast_slice(values.as_flattened());
         let accessor = json!({
-            "bufferView": document.add_view(bytemuck::cast_slice(values.as_flattened())),
+            "bufferView": document.add_view(bytes, Content::vertices(size_of::<[f32; N]>())),
             "componentType": 5126,
             "count": values.len(),
             "type": format!("VEC{N}"),
@@ -166,7 +167,7 @@ fn primitive(document: &mut Document, mesh: &Mesh) -> Value {
         Some(document.add("accessors", accessor))
     }
     let indices = json!({
-        "bufferView": document.add_view(bytemuck::cast_slice(&mesh.indices)),
+        "bufferView": document.add_view(bytemuck::cast_slice(&mesh.indices), Content::INDICES),
         "componentType": 5125,
         "count": mesh.indices.len(),
         "type": "SCALAR",

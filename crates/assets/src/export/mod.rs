@@ -13,7 +13,7 @@ mod objects;
 mod packing;
 mod presets;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod tree;
 
 use std::{

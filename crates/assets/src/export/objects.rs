@@ -16,6 +16,7 @@ use super::{
 };
 use crate::{
     extras::{self, MaterialExtras, NodeExtras},
+    gltf::material_name,
     stage::StagedModel,
 };
 
@@ -130,6 +131,7 @@ impl Exporter<'_> {
             changed.map(|part| (part.material.name.clone(), part.material)).collect();
         for index in self.level_materials() {
             let name = self.document.root["materials"][index]["name"].as_str().unwrap_or_default();
+            let name = &material_name(name, index);
             let Some((material, changes)) = staged.get(name).zip(entry.materials.get(name)) else {
                 continue;
             };

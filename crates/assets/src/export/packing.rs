@@ -13,7 +13,7 @@ use std::{
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use super::document::{Document, append, array, entry, is_empty, items, push, set, whole};
+use super::document::{Content, Document, append, array, entry, is_empty, items, push, set, whole};
 use crate::{
     Model,
     error::{At, Result, ensure},
@@ -109,7 +109,7 @@ impl Relocation<'_> {
         match (taken.and_then(content), uri) {
             (Some((media_type, bytes)), _) => {
                 set(&mut image, &["uri"], Value::Null);
-                set(&mut image, &["bufferView"], document.add_view(&bytes).into());
+                set(&mut image, &["bufferView"], document.add_view(&bytes, Content::IMAGE).into());
                 set(&mut image, &["mimeType"], media_type.into());
             }
             (None, Some(Uri::File(path))) => self.point_at(&mut image, &path),

@@ -66,7 +66,7 @@ pub fn read(reader: &Reader, id: Id<schema::Material>, textures: &Textures) -> R
     let emissive = source.emissive_factor.or_else_use([0.0; 3]);
     let shading = reader.extras::<MaterialExtras>(&source.extras, id).shading;
     let mut material = Material {
-        name: source.name.clone(),
+        name: name(&source.name, id.0),
         normal_texture: texture(&source.normal_texture, 0, false)?,
         normal_scale: strength(&source.normal_texture),
         occlusion_texture: texture(&source.occlusion_texture, 0, false)?,
@@ -104,6 +104,11 @@ pub fn read(reader: &Reader, id: Id<schema::Material>, textures: &Textures) -> R
         material.base_color[3] = 1.0 - clear * (1.0 - GLASS_ALPHA);
     }
     Ok(material)
+}
+
+/// Rigs find materials by name, so one that has none is called by its index.
+pub fn name(given: &str, index: usize) -> String {
+    if given.is_empty() { format!("material {index}") } else { given.into() }
 }
 
 fn share(value: f32) -> f32 {

@@ -45,6 +45,7 @@ use crate::{
 };
 use container::Container;
 use hierarchy::Hierarchy;
+pub(crate) use material::name as material_name;
 use reader::Reader;
 pub(crate) use textures::{FILTERS, WRAPS};
 

@@ -20,6 +20,16 @@ fn all_that_the_rig_does_not_change_is_kept() {
 }
 
 #[test]
+fn a_prop_shares_no_view_that_lacks_a_stride() {
+    let project = Project::new();
+    write(&project.stage("[[models]]\npath = 'level.gltf'"), &project.target("out.glb")).unwrap();
+    let json = project.json("out.glb");
+    let positions = &json["meshes"][1]["primitives"][0]["attributes"]["POSITION"];
+    let view = &json["accessors"][document::whole(positions).unwrap()]["bufferView"];
+    assert_eq!(json["bufferViews"][document::whole(view).unwrap()]["byteStride"], 12);
+}
+
+#[test]
 fn a_gltf_names_the_files_beside_it_and_takes_in_the_rest() {
     let (project, elsewhere) = (Project::new(), Project(tempfile::tempdir().unwrap()));
     let stage = project.stage("");

@@ -119,6 +119,14 @@ fn write(stage: &Stage, target: &ExportTarget) -> Result<ExportReport, ExportErr
     export(stage.rig(), stage.library(), target, Overwrite::NotInputs)
 }
 
+/// An export that uses all that Manylight keeps in extras.
+pub fn with_every_extra() -> Gltf {
+    let (project, elsewhere) = (Project::new(), Project(tempfile::tempdir().unwrap()));
+    let target = ExportTarget { preset: Preset::Blender, ..elsewhere.target("out.gltf") };
+    write(&project.stage(LAMPS), &target).unwrap();
+    Gltf(elsewhere.json("out.gltf"))
+}
+
 fn assert_near(found: &Value, expected: f32) {
     let found = found.as_f64().unwrap() as f32;
     assert!((found - expected).abs() <= 1e-4 * expected.abs(), "{found} is not {expected}");

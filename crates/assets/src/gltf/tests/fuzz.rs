@@ -62,6 +62,7 @@ fn assert_sound(model: &Model) {
 fn damage_never_gives_a_panic_or_an_unsound_model() {
     let (mut samples, folder) = (samples(), tempfile::tempdir().unwrap());
     samples.iter_mut().step_by(2).for_each(|gltf| gltf.bulbs(&["Bulb"]));
+    samples.push(crate::export::tests::with_every_extra());
     let (input, output) = (folder.path().join("in.gltf"), folder.path().join("out.glb"));
     let target = ExportTarget { path: output, preset: Preset::Bevy, lights_only: false };
     for (round, mut random) in seeds(1500).enumerate() {
