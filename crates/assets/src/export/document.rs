@@ -42,7 +42,7 @@ impl Default for Document {
 
 impl Document {
     pub fn new(root: Value, binary: Vec<u8>) -> Self {
-        let mut views: HashMap<usize, Vec<_>> = HashMap::new();
+        let mut views: HashMap<_, Vec<_>> = HashMap::new();
         for (index, view) in items(&root["bufferViews"]).iter().enumerate() {
             if whole(&view["buffer"]) == Some(0) {
                 let [start, length] =
