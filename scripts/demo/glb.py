@@ -135,17 +135,18 @@ class Glb:
         self.animation["channels"].append({"sampler": sampler, "target": {"node": node, "path": path}})
 
     def light(
-        self, node: int, group: str, color: Color, candela: float, reach: float, cone: Sequence[float] = ()
+        self, node: int, group: str, color: Color, candela: float, reach: float, cone: Sequence[float] = (), radius: float = 0
     ) -> None:
         light: dict[str, Any] = {"type": "point", "color": color, "intensity": candela, "range": reach}
         if cone:
             light |= {"type": "spot", "spot": {"innerConeAngle": cone[0], "outerConeAngle": cone[1]}}
         holder = self.json["nodes"][node]
         holder["extensions"] = {"KHR_lights_punctual": {"light": len(self.lights)}}
-        holder.setdefault("extras", {}).setdefault("manylight", {})["group"] = group
+        holder.setdefault("extras", {}).setdefault("manylight", {}).update(group=group, radius=radius)
         self.lights.append(light)
 
     def camera(self, name: str, position: ArrayLike, target: ArrayLike, y_fov: float) -> None:
+        """A position with a row for each time makes it fly."""
         node = self.node(name, None, position, facing(np.subtract(target, position)))
         lens = {"type": "perspective", "perspective": {"yfov": y_fov, "znear": 0.05}}
         self.json["nodes"][node]["camera"] = self.add("cameras", lens)

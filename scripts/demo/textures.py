@@ -77,7 +77,7 @@ def marble() -> Stone:
 
 
 def paving() -> Stone:
-    """Pale octagons with dark squares between them."""
+    """Pale octagons with grey squares between them."""
     metres, tiles = 4.0, 4
     x, y = (0.5 - np.abs(axis * tiles % 1 - 0.5) for axis in (U, V))
     from_square = (x + y - 0.17) / np.sqrt(2)
@@ -86,6 +86,6 @@ def paving() -> Stone:
     tile = (V * tiles).astype(int), (U * tiles).astype(int)
     pale = mix((0.68, 0.67, 0.65), (0.77, 0.75, 0.71), np.random.default_rng(7).uniform(size=(tiles, tiles))[tile])
     grain = np.where((tile[0] + tile[1]) % 2, veins(8), veins(10).T)
-    color = mix((0.27, 0.30, 0.33), pale, ramp(from_square, -0.002, 0.002)) * grain[..., None]
+    color = mix((0.56, 0.55, 0.55), pale, ramp(from_square, -0.002, 0.002)) * grain[..., None]
     height = 0.002 * face + 0.0012 * noise(12, 2.4, 5)
     return Stone(metres, jpeg(mix((0.4, 0.39, 0.37), color, face)), normal_map(height, metres))
