@@ -1,1 +1,14 @@
-//! Manylight from end to end, on a real adapter.
+//! Manylight from end to end, on a real adapter. Without one, these fail.
+
+mod caching;
+mod capacity;
+mod command_line;
+mod faults;
+mod host;
+mod hosts;
+mod light_kinds;
+mod light_models;
+mod rays;
+mod soak;
+mod support;
+mod surfaces;
