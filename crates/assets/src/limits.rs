@@ -27,10 +27,20 @@ pub const TEXTURE_SIDE: Limit = Limit { what: "pixels along a side", most: 16_38
 pub const TEXTURE_PIXELS: Limit = Limit { what: "pixels of textures", most: 1 << 32 };
 /// The size of any one file, which is also the most that a GLB can hold.
 pub const FILE_BYTES: Limit = Limit { what: "bytes", most: 1 << 32 };
-/// Buffers and all that is decoded from them, apart from textures.
+/// Buffers and all that is decoded from them, apart from textures. A small file gets less: 1 GiB
+/// and 256 times its size.
 pub const DECODED_BYTES: Limit = Limit { what: "bytes of decoded data", most: 16 << 30 };
+/// Objects in a glTF file's JSON, each of which takes far more memory than text.
+pub const JSON_OBJECTS: Limit = Limit { what: "JSON objects", most: 5_000_000 };
 /// The size of an IES file. A table of every half degree takes about 2 MiB.
 pub const PROFILE_BYTES: Limit = Limit { what: "bytes", most: 16 << 20 };
+
+/// What may be decoded from this many bytes of files. Compression and sparse morph targets stay far
+/// below it; a file that names the same data over and over does not.
+pub(crate) fn decoded_from(file_bytes: u64) -> Limit {
+    let most = file_bytes.saturating_mul(256).saturating_add(1 << 30);
+    Limit { most: most.min(DECODED_BYTES.most), ..DECODED_BYTES }
+}
 
 impl Limit {
     pub(crate) fn check(self, count: u64) -> Result<()> {

@@ -1,19 +1,8 @@
 //! `render` and `bench`, as a user runs them.
 
-use std::process::Output;
-
 use manylight_assets::{Stage, load_image};
 
 use crate::{rays::Tracer, support::*};
-
-#[track_caller]
-fn assert_fails(output: Output, code: i32, naming: &[&str]) {
-    let message = String::from_utf8_lossy(&output.stderr);
-    assert!(
-        output.status.code() == Some(code) && naming.iter().all(|word| message.contains(word)),
-        "{output:?}"
-    );
-}
 
 #[test]
 fn an_exr_holds_lux() {

@@ -3,9 +3,11 @@
 mod caching;
 mod capacity;
 mod command_line;
+mod export;
 mod faults;
 mod host;
 mod hosts;
+mod import;
 mod light_kinds;
 mod light_models;
 mod rays;

@@ -34,6 +34,15 @@ pub fn manylight(arguments: &[&dyn AsRef<OsStr>]) -> Output {
     Command::new(env!("CARGO_BIN_EXE_manylight-under-test")).args(arguments).output().unwrap()
 }
 
+#[track_caller]
+pub fn assert_fails(output: Output, code: i32, naming: &[&str]) {
+    let message = String::from_utf8_lossy(&output.stderr);
+    assert!(
+        output.status.code() == Some(code) && naming.iter().all(|word| message.contains(word)),
+        "{output:?}"
+    );
+}
+
 pub fn fault_scene(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("scenes/faults/{name}.gltf"))
 }

@@ -5,11 +5,15 @@ use std::{
     io,
 };
 
-use serde::de::DeserializeOwned;
+use serde::{
+    Deserialize,
+    de::{DeserializeOwned, IgnoredAny},
+};
 
 use crate::{
     Fault,
     error::{Result, ensure},
+    limits,
 };
 
 pub(crate) struct Container<'a> {
@@ -45,6 +49,21 @@ impl<'a> Container<'a> {
             start = end;
         }
         Ok(Self { json: json.ok_or_else(|| Fault::invalid("it has no JSON chunk"))?, binary })
+    }
+
+    /// Refuses JSON that would take too much memory to parse.
+    pub fn check_counts(&self) -> Result<()> {
+        #[derive(Deserialize)]
+        struct Lists {
+            nodes: Vec<IgnoredAny>,
+        }
+        let objects = self.json.iter().filter(|byte| **byte == b'{').count() as u64;
+        limits::JSON_OBJECTS.check(objects)?;
+        if objects <= limits::NODES.most {
+            return Ok(());
+        }
+        // The full parse names any fault in the JSON.
+        limits::NODES.check(self.parse().map_or(0, |lists: Lists| lists.nodes.len() as u64))
     }
 
     /// Differs whenever the JSON does.

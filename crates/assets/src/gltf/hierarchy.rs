@@ -20,7 +20,6 @@ pub struct Hierarchy {
 impl Hierarchy {
     pub fn walk(reader: &Reader) -> Result<Self> {
         let document = reader.document;
-        limits::NODES.check(document.nodes.len() as u64)?;
         let parents = parents(document)?;
         refuse_cycles(&parents)?;
         let mut tree = Self { order: Vec::new(), positions: vec![None; document.nodes.len()] };

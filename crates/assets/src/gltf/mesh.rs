@@ -24,6 +24,16 @@ impl Primitive {
         self.mode.map_or(LIST, |mode| mode.0)
     }
 
+    /// About the bytes that its positions and its morph targets' positions take.
+    pub fn position_bytes(&self, document: &Document) -> Result<u64> {
+        let Some(positions) = self.attributes.get("POSITION") else { return Ok(0) };
+        let vertices = positions.get(document)?.count.0 as u64;
+        let shapes =
+            1 + self.targets.iter().filter(|target| target.contains_key("POSITION")).count();
+        let bytes = vertices.min(self.triangle_count(document)?) * size_of::<[f32; 3]>() as u64;
+        Ok(bytes.saturating_mul(shapes as u64))
+    }
+
     /// As the accessors declare it.
     pub fn triangle_count(&self, document: &Document) -> Result<u64> {
         let Some(positions) = self.attributes.get("POSITION") else { return Ok(0) };

@@ -77,8 +77,9 @@ pub(crate) fn import(source: Source, progress: &(dyn Fn(f32) + Sync)) -> Result<
 fn decode(source: &Source, progress: &(dyn Fn(f32) + Sync)) -> Result<Model> {
     let bytes = source.read()?;
     let container = Container::split(&bytes)?;
+    container.check_counts()?;
     let document: schema::Document = container.parse()?;
-    let mut reader = Reader::new(&document, source.folder(), progress);
+    let mut reader = Reader::new(&document, bytes.len(), source.folder(), progress);
     extensions::check(&reader)?;
     let hierarchy = Hierarchy::walk(&reader)?;
     let plan = surfaces::Plan::new(&document, &hierarchy)?;

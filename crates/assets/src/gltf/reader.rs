@@ -16,7 +16,12 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::schema::Document;
-use crate::{error::Result, extras, files::Uri, limits};
+use crate::{
+    error::Result,
+    extras,
+    files::Uri,
+    limits::{self, Limit},
+};
 
 pub struct Reader<'a> {
     pub document: &'a Document,
@@ -27,6 +32,7 @@ pub struct Reader<'a> {
     folder: &'a Path,
     progress: &'a (dyn Fn(f32) + Sync),
     steps_done: AtomicUsize,
+    file_bytes: AtomicU64,
     decoded_bytes: AtomicU64,
     texture_pixels: AtomicU64,
     // Sets, so that the order does not depend on the threads.
@@ -37,6 +43,7 @@ pub struct Reader<'a> {
 impl<'a> Reader<'a> {
     pub fn new(
         document: &'a Document,
+        file_bytes: usize,
         folder: &'a Path,
         progress: &'a (dyn Fn(f32) + Sync),
     ) -> Self {
@@ -47,6 +54,7 @@ impl<'a> Reader<'a> {
             folder,
             progress,
             steps_done: 0.into(),
+            file_bytes: (file_bytes as u64).into(),
             decoded_bytes: 0.into(),
             texture_pixels: 0.into(),
             warnings: Mutex::default(),
@@ -68,15 +76,22 @@ impl<'a> Reader<'a> {
 
     pub fn read_uri(&self, uri: &str) -> Result<Vec<u8>> {
         let uri = Uri::parse(uri, self.folder)?;
-        if let Uri::File(path) = &uri {
-            lock(&self.files).insert(path.clone());
+        let is_new = matches!(&uri, Uri::File(path) if lock(&self.files).insert(path.clone()));
+        let bytes = uri.read()?;
+        if is_new {
+            add(&self.file_bytes, bytes.len() as u64);
         }
-        uri.read()
+        Ok(bytes)
+    }
+
+    /// How much may be decoded, given the files that have been read.
+    pub fn allowance(&self) -> Limit {
+        limits::decoded_from(self.file_bytes.load(Relaxed))
     }
 
     /// Accounts for memory before it is taken. A small file can name the same data many times.
     pub fn spend_bytes(&self, bytes: usize) -> Result<()> {
-        limits::DECODED_BYTES.check(add(&self.decoded_bytes, bytes as u64))
+        self.allowance().check(add(&self.decoded_bytes, bytes as u64))
     }
 
     pub fn spend_pixels(&self, pixels: u64) -> Result<()> {

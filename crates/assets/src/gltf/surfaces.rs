@@ -31,14 +31,16 @@ pub struct MeshSurfaces {
 }
 
 /// The meshes and materials that the scene uses, known to be within the limits.
+#[derive(Default)]
 pub struct Plan {
     meshes: BTreeSet<usize>,
     materials: BTreeSet<usize>,
+    position_bytes: u64,
 }
 
 impl Plan {
     pub fn new(document: &Document, hierarchy: &Hierarchy) -> Result<Self> {
-        let mut plan = Self { meshes: BTreeSet::new(), materials: BTreeSet::new() };
+        let mut plan = Self::default();
         let (mut nodes, mut surfaces, mut lights, mut triangles) = (0, 0, 0, 0);
         for (id, _) in &hierarchy.order {
             let node = id.get(document)?;
@@ -55,6 +57,8 @@ impl Plan {
             for (index, primitive) in primitives.iter().enumerate() {
                 let place = format_args!("{mesh_id}.primitives[{index}]");
                 triangles += primitive.triangle_count(document).at(place)?;
+                let bytes = primitive.position_bytes(document).at(place)?;
+                plan.position_bytes = plan.position_bytes.saturating_add(bytes);
                 if let Some(material) = primitive.material {
                     material.get(document).at(place)?;
                     plan.materials.insert(material.0);
@@ -77,6 +81,7 @@ impl Plan {
             })
             .collect();
         let images = EncodedImages::read(reader, &self.materials)?;
+        reader.allowance().check(self.position_bytes).at("meshes")?;
         let steps = images.len() + primitives.len();
         let (materials, meshes) = rayon::join(
             || self.materials(reader, &images.decode(reader, steps)?),

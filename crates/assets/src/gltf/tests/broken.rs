@@ -118,3 +118,13 @@ fn counts_past_a_limit_are_refused_before_any_data_is_read() {
     let expected = [limits::TRIANGLES, limits::NODES, limits::DEPTH, limits::LIGHTS];
     assert_eq!([triangles, instances, depth, lights], expected.map(|limit| limit.what));
 }
+
+#[test]
+fn a_small_file_cannot_ask_for_gigabytes_by_repeating_itself() {
+    let edit = |gltf: &mut Gltf| {
+        let zeros = json!({ "count": 65_535, "type": "VEC3", "componentType": 5126 });
+        let shape = json!({ "POSITION": gltf.add("accessors", zeros) });
+        *gltf.primitive() = json!({ "attributes": shape, "targets": vec![&shape; 5000] });
+    };
+    assert_refused(edit, "meshes: 1310962140 bytes of decoded data are more than the limit");
+}
