@@ -37,11 +37,10 @@ use std::{
 };
 
 use crate::{
-    Fault, LoadError, Model,
+    LoadError, Model,
     error::{At, Result},
     extras::FileExtras,
     files, limits,
-    rig::SavedView,
 };
 use container::Container;
 use hierarchy::Hierarchy;
@@ -87,9 +86,11 @@ fn decode(source: &Source, progress: &(dyn Fn(f32) + Sync)) -> Result<Model> {
 
     let mut file_extras: FileExtras = reader.extras(&document.extras, "the file");
     let settings = file_extras.look.settings().at("extras.manylight")?;
-    let views = std::mem::take(&mut file_extras.views);
-    let checked = views.iter().try_for_each(SavedView::validate);
-    checked.map_err(Fault::invalid).at("extras.manylight.views")?;
+    let mut views = std::mem::take(&mut file_extras.views);
+    views.retain(|view| {
+        let skip = |fault: &_| reader.warn(format!("the view {:?} is skipped: {fault}", view.name));
+        view.validate().inspect_err(skip).is_ok()
+    });
     let lamps = lamps::Lamps::new(file_extras).at("extras.manylight")?;
     let meshes = plan.decode(&reader)?;
     let nodes = nodes::read(&reader, &hierarchy, &meshes, &lamps)?;

@@ -271,8 +271,9 @@ fn what_is_skipped_or_approximated_is_named() {
     gltf.add("extensionsRequired", "KHR_materials_sheen".into());
     gltf.add("extensionsUsed", "ACME_fog".into());
     gltf.0["nodes"][0]["extras"] = json!({ "manylight": "{'id': 1}" });
+    gltf.0["extras"]["manylight"]["views"] = json!([{ "name": "Door", "fov": 0 }]);
     let warnings = gltf.load().unwrap().warnings.join("\n");
-    for name in ["lost.png", "scenes[0]", "KHR_materials_sheen", "ACME_fog", "nodes[0]"] {
+    for name in ["lost.png", "scenes[0]", "KHR_materials_sheen", "ACME_fog", "nodes[0]", "Door"] {
         assert!(warnings.contains(name), "{name} is not in {warnings}");
     }
     assert!(material(&gltf).base_color_texture.is_some(), "there is no placeholder");
