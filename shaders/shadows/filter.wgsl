@@ -1,9 +1,9 @@
 // Compares a receiver with a depth cube: four taps for a point, and a search for blockers and a
 // wider filter for a light with a radius.
 
-// A tap is compared with the receiver's own plane, but no farther behind the receiver than this
-// many texels: past a crease, the plane runs under the next surface.
-const ML_PLANE_CAP = 2.0;
+// A blocker is nearer to the light than the receiver's own plane is, and by this many texels than the
+// receiver itself. The plane alone would not do: past a crease, it runs under the next surface.
+const ML_LEAST_LEAD = 0.8;
 const ML_SEARCH_TAPS = 8u;
 const ML_SOFT_TAPS = 32u;
 const ML_GOLDEN_ANGLE = 2.39996323;
@@ -30,8 +30,8 @@ fn ml_compare(probe: MlProbe, level: u32, offset: vec2f) -> MlComparison {
     let taps = ml_taps(probe, level, vec2i(floor(place)));
     let step = probe.slope / grid.scale;
     let rise = dot(probe.slope, offset) - dot(step, along) + vec4f(0.0, step.x, step.y, step.x + step.y);
-    let cap = ML_PLANE_CAP * probe.closeness_per_uv / grid.scale;
-    let plane = probe.closeness + max(rise, vec4f(-cap)) + 2e-6 * abs(probe.closeness);
+    let least = ML_LEAST_LEAD * probe.closeness_per_uv / grid.scale;
+    let plane = probe.closeness + max(rise, vec4f(least)) + 2e-6 * abs(probe.closeness);
     let across = vec2f(1.0 - along.x, along.x);
     let weights = vec4f(across * (1.0 - along.y), across * along.y);
     return MlComparison(taps.closeness - plane, taps.closeness, select(vec4f(), weights, taps.found));

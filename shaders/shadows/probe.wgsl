@@ -1,7 +1,7 @@
 // Where a receiver falls in a light's depth cube, with the bias that every method shares.
 
 // The receiver is lifted this many texels along its face normal.
-const ML_NORMAL_OFFSET = 0.5;
+const ML_NORMAL_OFFSET = 0.15;
 // A soft shadow's taps lie within this many texels, at each of several ever coarser levels.
 const ML_SOFT_TEXELS = 6.0;
 const ML_SOFT_OCTAVES = 7u;

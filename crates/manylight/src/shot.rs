@@ -171,7 +171,7 @@ impl Shot {
             && std::mem::replace(&mut asked.method, used) != used
         {
             eprintln!(
-                "warning: this adapter lacks six views, so layered cubes are drawn in six passes"
+                "warning: this adapter cannot draw six views at once, so cubes take six passes"
             );
         }
         Ok(())

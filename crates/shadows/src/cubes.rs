@@ -89,7 +89,7 @@ impl CubeShadows {
     /// The format of the cubes.
     pub const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 
-    /// Cubes whose faces are `size` texels wide. A device without six views gets
+    /// Cubes whose faces are `size` texels wide. A device without six working views gets
     /// [`CubeMethod::SixPass`] whatever is asked; [`method`](Self::method) tells which.
     pub fn new(
         device: &wgpu::Device,
@@ -103,8 +103,6 @@ impl CubeShadows {
             size.into(),
             device.limits().max_texture_dimension_2d.into(),
         )?;
-        let six_views = device.features().contains(wgpu::Features::MULTIVIEW)
-            && device.limits().max_multiview_view_count >= 6;
         let ty = wgpu::BindingType::Buffer {
             ty: wgpu::BufferBindingType::Uniform,
             has_dynamic_offset: true,
@@ -114,7 +112,7 @@ impl CubeShadows {
             device: device.clone(),
             queue: queue.clone(),
             size,
-            method: if six_views { method } else { CubeMethod::SixPass },
+            method: if has_six_views(device) { method } else { CubeMethod::SixPass },
             faces: None,
             uniform: plumbing::uniform_buffer::<CubesUniform>(device),
             first_layers: GpuVec::new(device, BufferUsages::STORAGE, MAX_LIGHTS as usize),
@@ -321,6 +319,17 @@ impl Stage for CubeShadows {
     fn resources(&self) -> &Resources {
         &self.resources
     }
+}
+
+fn has_six_views(device: &wgpu::Device) -> bool {
+    // Mesa's software driver offers them, but 22.3 puts clipped triangles in the wrong view's layer.
+    // Later sources flush when the view changes.
+    let info = device.adapter_info();
+    let major = info.driver_info.strip_prefix("Mesa ").and_then(|rest| rest.split('.').next());
+    let mixes_views = info.driver == "llvmpipe" && major.is_some_and(|major| major < "24");
+    device.features().contains(wgpu::Features::MULTIVIEW)
+        && device.limits().max_multiview_view_count >= 6
+        && !mixes_views
 }
 
 fn whole_cube(

@@ -1,5 +1,5 @@
 //! Draws a field of pillars. The lines that end in `// +` are all that was added for Manylight,
-//! including a depth prepass.
+//! including a depth prepass. `rustfmt::skip` only keeps those marks in place.
 
 use glam::{Mat4, Vec3, camera::rh, vec3};
 use manylight_shadows as ml; // +
@@ -26,12 +26,13 @@ fn boxes() -> Vec<[Vec3; 2]> {
 }
 
 /// One of 100 lamps, each circling between four pillars.
-#[rustfmt::skip] // +
-fn lamp(index: usize, seconds: f32) -> ml::PlacedLight { // +
+#[rustfmt::skip]
+fn lamp(index: u32, seconds: f32) -> ml::PlacedLight { // +
     let color = [0.0, 2.1, 4.2].map(|shift| 0.55 + 0.45 * (index as f32 + shift).sin()); // +
     let (sin, cos) = (seconds + index as f32).sin_cos(); // +
     let [x, z] = [index % 10, index / 10].map(|cell| cell as f32 * 3.0 - 13.5); // +
-    ml::Light { color, range: Some(6.0), ..ml::Light::point(8.0) }.placed([x + cos, 1.2, z + sin]) // +
+    let light = ml::Light { color, range: Some(6.0), ..ml::Light::point(8.0) }; // +
+    light.placed([x + cos, 1.2, z + sin]) // +
 } // +
 
 pub struct Renderer {
@@ -42,13 +43,9 @@ pub struct Renderer {
     camera_group: wgpu::BindGroup,
     pipeline: wgpu::RenderPipeline,
     depth: Option<wgpu::Texture>,
-    prepass: wgpu::RenderPipeline, // +
-    lights: ml::Lights,            // +
-    lamps: Vec<ml::LightId>,       // +
-    casters: ml::Casters,          // +
-    view: ml::View,                // +
-    shadows: ml::PagedShadows,     // +
-    interface: ml::Interface,      // +
+    prepass: wgpu::RenderPipeline,                       // +
+    world: (ml::Lights, ml::Casters),                    // +
+    stages: (ml::View, ml::PagedShadows, ml::Interface), // +
 }
 
 impl Renderer {
@@ -58,12 +55,10 @@ impl Renderer {
         format: wgpu::TextureFormat,
     ) -> Result<Self> {
         let mut lights = ml::Lights::new(&device, &queue); // +
-        let lamps = (0..100).map(|index| lights.insert(&lamp(index, 0.0))); // +
-        let lamps = lamps.collect::<std::result::Result<_, _>>()?; // +
+        (0..100).try_for_each(|index| lights.insert(&lamp(index, 0.0)).map(drop))?; // +
         let mut casters = ml::Casters::new(&device); // +
         let cube = casters.insert_mesh(&ml::CasterMesh::new(&cube_corners(), &CUBE_INDICES)?)?; // +
-        let placed =
-            |[center, size]: [Vec3; 2]| Mat4::from_translation(center) * Mat4::from_scale(size); // +
+        let placed = |[at, size]: [Vec3; 2]| Mat4::from_translation(at) * Mat4::from_scale(size); // +
         let mut matrices = boxes().into_iter().map(|one| placed(one).to_cols_array_2d()); // +
         matrices.try_for_each(|matrix| casters.insert(cube, matrix).map(drop))?; // +
         let view = ml::View::new(&device, &queue); // +
@@ -101,13 +96,9 @@ impl Renderer {
             buffers,
             camera_group,
             depth: None,
-            prepass,   // +
-            lights,    // +
-            lamps,     // +
-            casters,   // +
-            view,      // +
-            shadows,   // +
-            interface, // +
+            prepass,                            // +
+            world: (lights, casters),           // +
+            stages: (view, shadows, interface), // +
         })
     }
 
@@ -125,20 +116,21 @@ impl Renderer {
         let depth = &self.depth_for(target);
         let mut encoder = self.device.create_command_encoder(&Default::default());
 
-        let mut lamps = self.lamps.iter().enumerate(); // +
-        lamps.try_for_each(|(index, id)| self.lights.set(*id, &lamp(index, seconds)))?; // +
         self.draw_boxes(&mut begin_pass(&mut encoder, depth, None), &self.prepass); // +
-        #[rustfmt::skip] // +
+        let ((lights, casters), (view, shadows, interface)) = (&mut self.world, &mut self.stages); // +
+        let lamps: Vec<_> = lights.iter().map(|(id, _)| id).collect(); // +
+        lamps.into_iter().try_for_each(|id| lights.set(id, &lamp(id.index(), seconds)))?; // +
+        #[rustfmt::skip]
         let input = ml::ViewInput { // +
             clip_from_view: projection.to_cols_array_2d(), // +
             world_from_view: view_from_world.inverse().to_cols_array_2d(), // +
             depth, depth_order: ml::DepthOrder::Standard, normals: None, blended: &[], // +
         }; // +
-        self.view.record(&mut encoder, &mut self.lights, &input)?; // +
-        self.shadows.record(&mut encoder, &self.view, &mut self.casters)?; // +
+        view.record(&mut encoder, lights, &input)?; // +
+        shadows.record(&mut encoder, view, casters)?; // +
 
         let mut pass = begin_pass(&mut encoder, depth, Some(target));
-        pass.set_bind_group(1, self.interface.bind_group(&[&self.view, &self.shadows])?, &[]); // +
+        pass.set_bind_group(1, interface.bind_group(&[view, shadows])?, &[]); // +
         self.draw_boxes(&mut pass, &self.pipeline);
         drop(pass);
         self.queue.submit([encoder.finish()]);

@@ -1,7 +1,7 @@
 // How fine a page each receiver needs from each light.
 
 // Pixels across a texel: for a light that dominates its pixel, and at most.
-const ML_FINEST_PIXELS = 1.5;
+const ML_FINEST_PIXELS = 1.75;
 const ML_COARSEST_PIXELS = 6.0;
 // The last part of each level blends into the next, which hides the step.
 const ML_LEVEL_BLEND = 0.2;

@@ -28,7 +28,7 @@ fault_tests! {
 
 #[test]
 fn pile_up() {
-    check("pile-up", SIZE);
+    check("pile-up", [320, 180]);
 }
 
 #[test]

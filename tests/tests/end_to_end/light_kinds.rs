@@ -84,7 +84,7 @@ fn layered_and_six_pass_cubes_give_one_right_image() {
             &with_shadows(ShadowSettings { method, ..Default::default() }),
         )
     });
-    assert_eq!(layered, six_pass);
+    assert_eq!(differing(&layered, &six_pass, 0.0), 0);
     Tracer::new(&mut scene).truth(&viewpoint, SIZE).assert_matches(&layered, 0.4);
 }
 

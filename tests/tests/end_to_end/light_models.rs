@@ -289,15 +289,18 @@ fn views_measure_what_they_name() {
     }
     let redraws = Settings { view: View::ShadowRedraws, ..lux_settings() };
     let [drawn, kept] = {
-        let mut renderer = renderer();
-        let mut scene = floor(paint(0.0), Light::point(9.0));
-        [(); 2].map(|()| {
-            renderer.capture_linear(&mut scene, &viewpoint(), &redraws, SMALL).unwrap()[600]
-        })
+        let (mut renderer, mut scene) = (renderer(), floor(paint(0.0), Light::point(9.0)));
+        let mut draw = |scene: &mut Scene| {
+            renderer.capture_linear(scene, &viewpoint(), &redraws, SMALL).unwrap()[600]
+        };
+        draw(&mut scene);
+        let lamp = scene.find("light").unwrap();
+        scene.get_mut::<manylight_scene::Transform>(lamp).unwrap().translation.x += 0.01;
+        [draw(&mut scene), draw(&mut scene)]
     };
     assert!(
-        drawn[2] > 4.0 * drawn[0] && kept[2] == kept[0],
-        "new pages are blue, and kept ones grey"
+        drawn[0] > 4.0 * drawn[1] && kept[0] == kept[1],
+        "a moved light's pages are red, and then grey"
     );
     let mut hues: Vec<_> = (renderer()
         .capture_linear(
