@@ -11,7 +11,7 @@ use super::kelvin_color;
 
 /// Declares a lamp's fields once, for both the whole lamp and a set of changes to it.
 macro_rules! lamp_fields {
-    ($($(#[$doc:meta])* $field:ident: $type:ty = $default:expr,)*) => {
+    ($($(#[$doc:meta])* $field:ident: $type:ty = $default:expr $(=> $with:literal)?,)*) => {
         /// A light in a rig, or one of a model's own lights after the rig's changes.
         #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
         #[serde(from = "LampChanges", into = "LampChanges")]
@@ -23,7 +23,7 @@ macro_rules! lamp_fields {
         #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
         #[serde(deny_unknown_fields)]
         pub struct LampChanges {
-            $($field: Option<$type>,)*
+            $($(#[serde(default, with = $with)])? $field: Option<$type>,)*
         }
 
         impl Default for Lamp {
@@ -90,9 +90,9 @@ lamp_fields! {
     /// The radius in metres of a glowing ball that shows where it is; zero for none.
     bulb: f32 = 0.0,
     /// Carries it round a point.
-    orbit: Option<Orbit> = None,
+    orbit: Option<Orbit> = None => "super::removable",
     /// Varies its brightness.
-    flicker: Option<Flicker> = None,
+    flicker: Option<Flicker> = None => "super::removable",
     /// False switches it off everywhere.
     enabled: bool = true,
     /// True switches it off in the editor's view alone.
@@ -222,6 +222,12 @@ impl Lamp {
         metres.is_finite().then(|| metres.max(0.01))
     }
 
+    /// Sets a spot's outer half-angle in degrees, and keeps the inner one in proportion.
+    pub fn set_outer(&mut self, degrees: f32) {
+        let inner = self.inner / self.outer * degrees;
+        (self.inner, self.outer) = (((inner * 100.0).round() / 100.0).min(degrees), degrees);
+    }
+
     /// Its colour times that of its temperature, in linear RGB.
     pub fn emitted_color(&self) -> [f32; 3] {
         let glow = if self.kelvin > 0.0 { kelvin_color(self.kelvin).into() } else { Vec3::ONE };
@@ -284,6 +290,22 @@ impl From<Lamp> for LampChanges {
 }
 
 impl LampChanges {
+    /// Suits the lengths and the brightness among these changes to a world `factor` times as large,
+    /// as [`Light::scaled`] does. The position is left alone.
+    pub fn scale(&mut self, factor: f32, kind: Kind) {
+        self.bulb = self.bulb.map(|radius| radius * factor);
+        let lamp = Lamp { kind, ..self.applied_to(&Lamp::default()) };
+        let scaled = lamp.light(None, 1.0).scaled(factor);
+        if kind != Kind::Sun {
+            self.intensity = self.intensity.map(|set| set.map(|_| scaled.intensity));
+            self.radius = self.radius.map(|_| scaled.radius);
+            self.falloff = self.falloff.map(|_| scaled.falloff);
+            if let Some(Range::Metres(range)) = &mut self.range {
+                *range *= factor;
+            }
+        }
+    }
+
     pub(crate) fn profile(&self) -> Option<&PathBuf> {
         self.profile.as_ref()?.as_ref()
     }

@@ -20,6 +20,7 @@ mod layout;
 mod look;
 mod objects;
 mod paths;
+mod removable;
 #[cfg(test)]
 mod tests;
 

@@ -100,6 +100,16 @@ fn a_block_pasted_by_hand_gets_an_id_of_its_own() {
 }
 
 #[test]
+fn taking_a_flicker_off_a_models_light_is_saved() {
+    let flame = Lamp { flicker: Some(Flicker { amount: 0.5, speed: 2.0 }), ..Lamp::default() };
+    let mut rig = parse(STUDY).unwrap();
+    let steady = LampChanges::between(&flame, &Lamp::default());
+    rig.models[0].lights.insert("Flame".into(), steady.into());
+    rig.lights.push(Lamp { id: 7, ..flame }.into());
+    assert_eq!(parse(&text_of(&rig, "")).unwrap(), rig);
+}
+
+#[test]
 fn names_stay_text() {
     let mut rig = parse(STUDY).unwrap();
     Arc::make_mut(&mut rig.lights[0]).name = "\"\n[[lights]]\n# '''\\ \u{7} é".into();

@@ -104,14 +104,22 @@ impl StagedLamp {
         }
     }
 
-    /// Where it is within its parent after `time` seconds.
-    pub(super) fn transform(&self, time: f32) -> Transform {
+    /// Whether it is one of a model's own lights, and the rig moves or turns it.
+    pub(super) fn is_moved(&self) -> bool {
         let place = |lamp: &Lamp| (lamp.position, lamp.direction, lamp.roll);
+        self.edited && self.own.as_ref().is_some_and(|own| place(&own.lamp) != place(&self.lamp))
+    }
+
+    /// Puts its node where it is after `time` seconds, unless it is there already.
+    pub(super) fn take_place(&self, scene: &mut Scene, time: f32) {
         let rests = self.lamp.orbit.is_none() || time == 0.0;
-        match &self.own {
-            Some(own) if rests && place(&own.lamp) == place(&self.lamp) => own.transform,
+        let transform = match &self.own {
+            Some(own) if rests && !self.is_moved() => own.transform,
             Some(own) => Transform { scale: own.transform.scale, ..self.lamp.transform(time) },
             None => self.lamp.transform(time),
+        };
+        if scene.get::<Transform>(self.node).is_some_and(|now| *now != transform) {
+            scene.insert(self.node, transform);
         }
     }
 
@@ -256,7 +264,7 @@ impl Stage {
         let intensity = if staged.shines { staged.light.intensity } else { 0.0 };
         scene.insert(node, Light { intensity, ..staged.light.clone() });
         scene.insert(node, Name(lamp.name.clone()));
-        scene.insert(node, staged.transform(self.motion.time));
+        staged.take_place(scene, self.motion.time);
         if staged.shines || own.is_some_and(|own| own.carries_more && own.lamp.enabled) {
             scene.remove::<Hidden>(node);
         } else {

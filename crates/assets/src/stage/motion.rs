@@ -74,18 +74,15 @@ impl Stage {
                 None => _ = self.scene.remove::<MorphWeights>(node),
             }
         }
-        for staged in self.lamps.iter().filter(|staged| staged.edited) {
-            self.scene.insert(staged.node, staged.transform(self.motion.time));
+        for staged in &self.lamps {
+            staged.take_place(&mut self.scene, self.motion.time);
         }
     }
 
     pub(super) fn apply_pose(&mut self) {
         let Self { motion, scene, models, lamps, .. } = self;
         for staged in motion.moving.iter().map(|index| &lamps[*index]) {
-            let transform = staged.transform(motion.time);
-            if scene.get::<Transform>(staged.node).is_some_and(|now| *now != transform) {
-                scene.insert(staged.node, transform);
-            }
+            staged.take_place(scene, motion.time);
             if let Some(flicker) = staged.lamp.flicker.filter(|_| staged.shines) {
                 let exported = scene.get::<Exported>(staged.node).and_then(|copy| copy.id);
                 let (id, name) = (exported.unwrap_or(staged.lamp.id), staged.lamp.name.bytes());
@@ -106,6 +103,10 @@ impl Stage {
             }));
         }
         playing.for_each(|clip| clip.pose(scene, motion.time));
+        // An animation would otherwise undo the move of a light that it drives.
+        for staged in lamps.iter().filter(|staged| staged.is_moved()) {
+            staged.take_place(scene, motion.time);
+        }
         scene.update();
     }
 }

@@ -1,0 +1,100 @@
+//! Following files that change on disk, and reading those that an edit names.
+
+use std::path::PathBuf;
+
+use manylight_assets::{
+    Stage,
+    rig::Rig,
+    stage::{FileError, Library, Stamp},
+};
+
+use super::job::Job;
+use crate::{Editor, panels::Dialog, picking::Picker};
+
+pub(super) struct Reloaded {
+    library: Library,
+    /// It knows the new meshes already.
+    picker: Picker,
+    /// Files that changed and no longer read.
+    broken: Vec<FileError>,
+}
+
+impl Editor {
+    /// Reads the rig's new and changed files in the background.
+    pub(super) fn reload(&mut self) {
+        if self.files.reloading.is_some() {
+            return;
+        }
+        let (rig, mut picker) = (self.document.rig().clone(), self.picker.clone());
+        let mut library = self.document.stage.library().clone();
+        self.files.reloading = Some(Job::start(&self.context, move |progress| {
+            let reading = |path: &std::path::Path, share| progress.reading(path, share);
+            let broken = library.reload(&reading);
+            library.load(&rig, &reading);
+            picker.prepare(&Stage::new(rig, library.clone()).scene);
+            Ok(Reloaded { library, picker, broken })
+        }));
+    }
+
+    pub(super) fn finish_reloading(&mut self) {
+        let Reloaded { library, picker, broken } =
+            match Job::take_finished(&mut self.files.reloading) {
+                Some(Ok(reloaded)) => reloaded,
+                Some(Err(failure)) => return self.status.warn(failure),
+                None => return,
+            };
+        let missing_before: Vec<PathBuf> = self.missing_files().map(|file| file.path).collect();
+        let was_staged = |id: &u32| self.document.stage.model(*id).is_some();
+        let added = self.document.rig().models.iter().skip(1).map(|model| model.id);
+        let awaited: Vec<u32> = added.filter(|id| !was_staged(id)).collect();
+        self.picker = picker;
+        self.document.set_library(library);
+        self.watch_files();
+        if let Some(failure) = broken.first() {
+            self.status.warn(format!("Kept the last good version. {failure}"));
+        } else if self.status.is_warning() {
+            self.status.clear();
+        }
+        let newly_missing =
+            self.missing_files().filter(|file| !missing_before.contains(&file.path));
+        self.dialogs.extend(newly_missing.map(Dialog::Missing));
+        awaited.into_iter().for_each(|id| self.doubt_unit_scale(id));
+    }
+
+    /// The rig's files that cannot be read.
+    pub(crate) fn missing_files(&self) -> std::vec::IntoIter<FileError> {
+        self.document.stage.library().failures(self.document.rig()).into_iter()
+    }
+
+    pub(super) fn ask_after_missing_files(&mut self) {
+        self.dialogs.extend(self.missing_files().map(Dialog::Missing));
+    }
+
+    pub(super) fn watch_files(&self) {
+        let mut files = self.document.stage.library().stamps();
+        files.extend(self.document.path.clone().map(|path| (path.clone(), Stamp::of(&path))));
+        self.files.watcher.watch(files);
+    }
+
+    /// Takes in edits that were made to the rig's own file, as a step that can be undone.
+    pub(super) fn reread_rig(&mut self) {
+        let mut on_disk = match self.document.path.as_deref().map(Rig::load) {
+            Some(Ok(rig)) => rig,
+            Some(Err(error)) => return self.status.warn(error.to_string()),
+            None => return,
+        };
+        on_disk.editor.camera.clone_from(&self.document.saved().editor.camera);
+        if on_disk == *self.document.saved() {
+            return;
+        }
+        if self.document.is_unsaved() {
+            self.dialogs.retain(|dialog| !matches!(dialog, Dialog::ChangedOnDisk));
+            self.dialogs.push(Dialog::ChangedOnDisk);
+            self.document.set_saved(on_disk);
+        } else {
+            self.document.set_saved(on_disk);
+            self.document.revert();
+            self.status.tell("The rig changed on disk, and was read again");
+        }
+    }
+}
