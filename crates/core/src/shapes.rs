@@ -18,8 +18,15 @@ impl Mesh {
 
     /// A rectangle that faces up, `width` metres along X and `depth` along Z.
     pub fn plane(width: f32, depth: f32) -> Self {
-        let mut mesh = Self::default();
-        mesh.add_side(Vec3::Y, Vec3::new(width, 0.0, depth) / 2.0);
+        Self::grid(width, depth, 1)
+    }
+
+    /// As [`plane`](Self::plane), cut into `cells` by `cells` quads for lighting by the vertex.
+    pub fn grid(width: f32, depth: f32, cells: u32) -> Self {
+        let (mut mesh, cells) = (Self::default(), cells.max(1));
+        mesh.add_patch(cells, cells, |uv| {
+            [Vec3::new((uv.x - 0.5) * width, 0.0, (uv.y - 0.5) * depth), Vec3::Y, Vec3::X]
+        });
         mesh
     }
 

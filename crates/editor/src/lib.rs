@@ -22,6 +22,8 @@ mod picking;
 mod picture;
 mod playback;
 mod probe;
+#[cfg(test)]
+mod tests;
 mod theme;
 mod viewport;
 mod window;

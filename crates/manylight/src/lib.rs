@@ -13,7 +13,7 @@ mod info;
 mod render;
 mod shot;
 
-use std::{process::ExitCode, time::Instant};
+use std::{path::PathBuf, process::ExitCode, time::Instant};
 
 use clap::{Parser, Subcommand};
 
@@ -21,8 +21,10 @@ use clap::{Parser, Subcommand};
 #[derive(Parser)]
 #[command(version, args_conflicts_with_subcommands = true)]
 struct Arguments {
+    /// A .gltf, .glb or .rig.toml file to edit [default: the built-in demo]
+    file: Option<PathBuf>,
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
 }
 
 #[derive(Subcommand)]
@@ -40,11 +42,13 @@ enum Command {
 /// Runs the command that the process's arguments give. A failure is 1, and wrong usage is 2.
 pub fn run() -> ExitCode {
     let started = Instant::now();
-    let result = match Arguments::parse().command {
-        Command::Render(arguments) => render::run(arguments),
-        Command::Bench(arguments) => bench::run(arguments, started),
-        Command::Info(arguments) => info::run(arguments),
-        Command::Export(arguments) => export::run(arguments),
+    let Arguments { file, command } = Arguments::parse();
+    let result = match command {
+        None => manylight_editor::run(file).map_err(Into::into),
+        Some(Command::Render(arguments)) => render::run(arguments),
+        Some(Command::Bench(arguments)) => bench::run(arguments, started),
+        Some(Command::Info(arguments)) => info::run(arguments),
+        Some(Command::Export(arguments)) => export::run(arguments),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,

@@ -86,6 +86,12 @@ impl Editor {
         Some(Beam::new(&self.document.stage, staged, &self.lens()))
     }
 
+    /// Where the range, outer and inner handles are in the window.
+    #[cfg(test)]
+    pub(crate) fn handle_places(&self) -> Vec<Pos2> {
+        self.active_beam().unwrap().handles(&self.lens()).map(|(_, at)| at).collect()
+    }
+
     pub(super) fn target_at(&self, pointer: Pos2) -> Option<Target> {
         let lens = self.lens();
         let handle = self.active_beam().and_then(|beam| beam.handle_at(&lens, pointer));

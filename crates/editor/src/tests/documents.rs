@@ -1,0 +1,78 @@
+use manylight_assets::rig::{Kind, Lamp};
+use manylight_core::luminance;
+use manylight_scene::Surfaces;
+
+use super::{assert_near, level};
+use crate::{
+    document::{Document, FixtureSearch, Item, Pose},
+    picking::Picker,
+};
+
+fn add_missing(document: &mut Document, name: &str) -> usize {
+    let search = FixtureSearch { name: name.into(), glowing_only: false };
+    let lamps = document.missing_fixture_lamps(&search, None, &mut Picker::default());
+    let count = lamps.len();
+    document.add_lamps("", lamps);
+    count
+}
+
+fn lux_at(document: &Document, point: [f32; 3]) -> f32 {
+    let placed =
+        document.stage.lamps().iter().map(|staged| document.stage.scene.placed_light(staged.node));
+    placed.map(|light| luminance(light.unwrap().illuminance(point, [0.0, 1.0, 0.0]))).sum()
+}
+
+#[test]
+fn fixtures_get_only_their_missing_lamps_and_only_their_glow_stops_casting() {
+    let (_folder, path) = level::plain();
+    let mut document = level::document(&path);
+    assert_eq!([add_missing(&mut document, ""), add_missing(&mut document, "LANT")], [2, 0]);
+    document.select([Item::Lamp(document.stage.lamps()[1].key.clone())]);
+    document.delete();
+    assert_eq!([add_missing(&mut document, ""), add_missing(&mut document, "crate")], [1, 1]);
+    let casts = |path| {
+        let node = document.stage.models()[0].node_at(path).unwrap();
+        document.stage.scene.get::<Surfaces>(node).unwrap().0[0].casts_shadows
+    };
+    assert_eq!([casts("Lantern#2"), casts("Crate")], [false, true]);
+    assert_near(
+        Pose::of(&document.stage, document.stage.lamps()[2].node).position,
+        [0.0, 1.1, -2.0],
+    );
+}
+
+#[test]
+fn a_new_unit_keeps_every_lamp_on_its_surface_and_as_bright() {
+    let folder = tempfile::tempdir().unwrap();
+    let bulbs = [level::bulb("Own", [0.0, 300.0, 0.0])];
+    let mut document = level::document(&level::write(folder.path(), 100.0, &bulbs));
+    document.select([Item::Lamp(document.stage.lamps()[0].key.clone())]);
+    document.brighten(14.0);
+    add_missing(&mut document, "");
+    let free = Lamp { position: [100.0, 50.0, 0.0], intensity: Some(1e6), ..Lamp::default() };
+    document.add_lamps("", [free]);
+    let before = lux_at(&document, [100.0, 0.0, 100.0]);
+    document.set_unit_scale(document.rig().models[0].id, 0.01, &mut Picker::default());
+    assert_eq!(document.rig().lights[2].position, [1.0, 0.5, 0.0]);
+    assert!((lux_at(&document, [1.0, 0.0, 1.0]) / before - 1.0).abs() < 1e-3);
+}
+
+#[test]
+fn a_lamp_that_becomes_a_sun_lights_its_target_as_before() {
+    let (_folder, path) = level::plain();
+    let mut document = level::document(&path);
+    document.add_lamps("", [Lamp { position: [0.0, 2.0, 0.0], ..Lamp::default() }]);
+    document.set_kind(Kind::Sun, |_, _| 2.0);
+    assert!((lux_at(&document, [0.0; 3]) - 25.0).abs() < 0.01);
+}
+
+#[test]
+fn senseless_edits_and_too_many_lamps_are_refused_by_name() {
+    let (_folder, path) = level::plain();
+    let mut document = level::document(&path);
+    document.add_lamps("", [Lamp { radius: -1.0, ..Lamp::default() }]);
+    assert!(document.refusal.take().unwrap().starts_with("radius is -1"));
+    document.add_lamps("", vec![Lamp::default(); 5000]);
+    assert!(document.refusal.take().unwrap().contains("at most 4096 lamps"));
+    assert!(document.rig().lights.is_empty() && !document.can_undo());
+}
