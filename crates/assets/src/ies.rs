@@ -21,7 +21,8 @@ pub fn load_profile(path: impl AsRef<Path>) -> Result<LampProfile, LoadError> {
 
 /// As [`load_profile`], from the file's text.
 pub fn parse_profile(text: &str) -> Result<LampProfile, Fault> {
-    let mut lines = text.trim_start_matches('\u{feff}').lines().zip(1..);
+    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+    let mut lines = text.split(['\n', '\r']).zip(1..);
     let (tilt, line) = lines
         .find_map(|(text, line)| {
             let (key, value) = text.split_once('=')?;
@@ -173,6 +174,7 @@ mod tests {
     fn files_as_makers_save_them_read_the_same() {
         let variants = [
             format!("\u{feff}{}\x1a", QUADRANT.replace('\n', "\r\n")),
+            QUADRANT.replace('\n', "\r"),
             QUADRANT.replace("TILT=NONE", "tilt = none").replace("0 45 90", "0,45,\n\t90"),
             QUADRANT.replace("NONE", "INCLUDE\n1\n2\n0 90\n1 0.9") + "END\n",
         ];
