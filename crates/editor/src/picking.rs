@@ -242,7 +242,7 @@ impl Part {
             let (to_corner, slope) = (a - origin, normal.dot(direction));
             let (distance, around) =
                 (normal.dot(to_corner) / slope, direction.cross(to_corner) / slope);
-            let (u, v) = (around.dot(c - a), -around.dot(b - a));
+            let (u, v) = (-around.dot(c - a), around.dot(b - a));
             let weights = Vec3::new(1.0 - u - v, u, v);
             // A little overlap, so that no ray slips between two triangles.
             let inside = weights.cmpge(Vec3::splat(-1e-5)).all()
