@@ -40,9 +40,8 @@ fn write_rig(path: &Path, lamps: u32) {
 }
 
 fn open_gpu() -> RenderState {
-    let mut setup = egui_wgpu::WgpuSetupCreateNew::without_display_handle();
-    setup.device_descriptor = std::sync::Arc::new(manylight_render::device_descriptor);
-    let options = egui_wgpu::WgpuConfiguration { wgpu_setup: setup.into(), ..Default::default() };
+    let wgpu_setup = manylight_editor::wgpu_setup();
+    let options = egui_wgpu::WgpuConfiguration { wgpu_setup, ..Default::default() };
     let instance = pollster::block_on(options.wgpu_setup.new_instance());
     let state = RenderState::create(&options, &instance, None, Default::default());
     pollster::block_on(state).expect("there is an adapter")

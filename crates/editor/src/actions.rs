@@ -66,7 +66,7 @@ impl Editor {
             Spot => self.choose_kind(Kind::Spot),
             Sun => self.choose_kind(Kind::Sun),
             Array => self.panels.toggle_array(self.document.yardstick()),
-            Fixtures => self.panels.toggle_fixtures(),
+            Fixtures => self.panels.toggle_fixtures(&self.document),
             AddBox => self.viewport.toggle_tool(Tool::Prop(Shape::Box)),
             AddSphere => self.viewport.toggle_tool(Tool::Prop(Shape::Sphere)),
             AddPlane => self.viewport.toggle_tool(Tool::Prop(Shape::Plane)),

@@ -182,9 +182,17 @@ impl Editor {
         }
     }
 
-    pub(crate) fn shortcut_text(&self, command: Command) -> String {
-        let first = command.shortcuts().first();
-        first.map(|shortcut| self.context.format_shortcut(shortcut)).unwrap_or_default()
+    pub(crate) fn shortcut_texts(&self, command: Command) -> impl Iterator<Item = String> {
+        command.shortcuts().iter().map(|shortcut| match shortcut.logical_key {
+            key @ (Key::Slash | Key::OpenBracket | Key::CloseBracket) => {
+                key.symbol_or_name().into()
+            }
+            _ => self.context.format_shortcut(shortcut),
+        })
+    }
+
+    fn shortcut_text(&self, command: Command) -> String {
+        self.shortcut_texts(command).next().unwrap_or_default()
     }
 
     /// Menu entries, with a line between the groups.

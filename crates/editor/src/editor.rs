@@ -45,9 +45,8 @@ pub struct Editor {
 }
 
 impl Editor {
-    /// Starts opening `file`, or the demo. The device must come from
-    /// [`manylight_render::device_descriptor`]. The recent list and unsaved work are kept in
-    /// `state_folder`.
+    /// Starts opening `file`, or the demo, on a GPU from [`wgpu_setup`](crate::wgpu_setup). The recent
+    /// list and unsaved work are kept in `state_folder`.
     pub fn new(
         context: &egui::Context,
         gpu: &RenderState,

@@ -30,4 +30,4 @@ mod window;
 
 pub use editor::Editor;
 pub use picking::{Hit, Picker, Ray};
-pub use window::{EditorError, run};
+pub use window::{EditorError, run, wgpu_setup};

@@ -1,8 +1,8 @@
 //! Colours, type and spacing. The greys are neutral and dark, so that the picture is judged alone.
 
 use eframe::egui::{
-    self, Color32, FontData, FontFamily, FontId, Frame, Margin, Rgba, Stroke, TextStyle, Theme,
-    Visuals,
+    self, Color32, FontData, FontFamily, FontId, FontTweak, Frame, Margin, Rgba, Stroke, TextStyle,
+    Theme, Visuals,
     epaint::text::{FontInsert, FontPriority, InsertFontFamily},
     vec2,
 };
@@ -28,7 +28,8 @@ const PANEL: Color32 = Color32::from_gray(33);
 pub fn install(context: &egui::Context) {
     let family =
         InsertFontFamily { family: FontFamily::Proportional, priority: FontPriority::Lowest };
-    let icons = FontData::from_static(lucide_icons::LUCIDE_FONT_BYTES);
+    let lowered = FontTweak { y_offset_factor: 0.1, ..Default::default() };
+    let icons = FontData::from_static(lucide_icons::LUCIDE_FONT_BYTES).tweak(lowered);
     context.add_font(FontInsert::new("lucide", icons, vec![family]));
     context.set_theme(Theme::Dark);
     context.style_mut_of(Theme::Dark, |style| {
@@ -38,6 +39,7 @@ pub fn install(context: &egui::Context) {
         style.spacing.item_spacing = vec2(5.0, 5.0);
         style.spacing.button_padding = vec2(6.0, 2.0);
         style.spacing.interact_size.y = 21.0;
+        style.spacing.scroll = egui::style::ScrollStyle::thin();
         style.spacing.combo_height = 420.0;
         style.spacing.window_margin = Margin::same(10);
         style.interaction.selectable_labels = false;
@@ -56,6 +58,8 @@ fn visuals() -> Visuals {
         slider_trailing_fill: true,
         ..Visuals::dark()
     };
+    // Blinking would keep an idle editor drawing frames.
+    visuals.text_cursor.blink = false;
     visuals.selection.bg_fill = Color32::from_rgb(104, 74, 30);
     visuals.selection.stroke = Stroke::new(1.0, Color32::from_rgb(255, 224, 176));
     let widgets = &mut visuals.widgets;

@@ -7,7 +7,7 @@ use std::{
 
 use eframe::{
     egui::{self, ViewportCommand},
-    egui_wgpu::{WgpuConfiguration, WgpuSetupCreateNew},
+    egui_wgpu::{WgpuConfiguration, WgpuSetup, WgpuSetupCreateNew},
 };
 use etcetera::BaseStrategy;
 
@@ -48,21 +48,26 @@ impl eframe::App for Window {
     }
 }
 
+/// How eframe, or another host, should open the GPU for an [`Editor`].
+pub fn wgpu_setup() -> WgpuSetup {
+    let mut setup = WgpuSetupCreateNew::without_display_handle();
+    setup.device_descriptor = Arc::new(manylight_render::device_descriptor);
+    setup.instance_descriptor.flags.remove(wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL);
+    setup.into()
+}
+
 /// Opens the editor on a `.gltf`, a `.glb`, a `.rig.toml` or the demo, and returns when it closes.
 /// Call it from the main thread.
 pub fn run(file: Option<PathBuf>) -> Result<(), EditorError> {
     let folders = etcetera::choose_base_strategy().map_err(|_| EditorError::NoHome)?;
     let state_folder = folders.state_dir().unwrap_or(folders.data_dir()).join("manylight");
-    let setup = WgpuSetupCreateNew {
-        device_descriptor: Arc::new(manylight_render::device_descriptor),
-        ..WgpuSetupCreateNew::without_display_handle()
-    };
+
     let options = eframe::NativeOptions {
         viewport: egui::ViewportBuilder::default()
             .with_app_id("manylight")
             .with_inner_size([1600.0, 900.0])
             .with_min_inner_size([640.0, 360.0]),
-        wgpu_options: WgpuConfiguration { wgpu_setup: setup.into(), ..Default::default() },
+        wgpu_options: WgpuConfiguration { wgpu_setup: wgpu_setup(), ..Default::default() },
         ..Default::default()
     };
     let failure = Arc::new(OnceLock::new());

@@ -140,6 +140,13 @@ impl Rig {
             let table = || table.iter().map(|key| key.to_string()).collect();
             checked.map_err(|error| Fault { table: table(), error })
         };
+        for (list, count, most, expected) in [
+            ("models", self.models.len(), 256, "a list of at most 256"),
+            ("props", self.props.len(), 4096, "a list of at most 4096"),
+            ("lights", self.lights.len(), 4096, "a list of at most 4096"),
+        ] {
+            at(&[], check(list, count as f32, count <= most, expected))?;
+        }
         at(&[&"settings"], self.settings.validate())?;
         at(&[&"wipe"], self.wipe.map_or(Ok(()), |wipe| share("position", wipe.position)))?;
         at(&[&"editor"], self.editor.camera.as_ref().map_or(Ok(()), SavedView::validate))?;

@@ -11,8 +11,8 @@ use toml_edit::{Array, Document, Item, Value, visit::Visit};
 use super::{Rig, VERSION, check::Fault, layout};
 use crate::files;
 
-/// Room for about 200,000 lamps.
-const MOST_BYTES: u64 = 64 << 20;
+/// Several times what the most lamps and props take, with every field set.
+const MOST_BYTES: u64 = 8 << 20;
 
 /// Why a rig could not be read or written.
 #[derive(Debug, thiserror::Error)]

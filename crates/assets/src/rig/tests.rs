@@ -110,6 +110,12 @@ fn taking_a_flicker_off_a_models_light_is_saved() {
 }
 
 #[test]
+fn too_many_models_are_refused_before_any_is_read() {
+    let text = format!("version = 1\n{}", "[[models]]\npath = 'a.glb'\n".repeat(257));
+    assert!(parse(&text).unwrap_err().to_string().contains("at most 256"));
+}
+
+#[test]
 fn names_stay_text() {
     let mut rig = parse(STUDY).unwrap();
     Arc::make_mut(&mut rig.lights[0]).name = "\"\n[[lights]]\n# '''\\ \u{7} é".into();

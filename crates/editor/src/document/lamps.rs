@@ -69,7 +69,7 @@ fn tidy(value: f32) -> f32 {
 impl Document {
     /// The length that counts as about a metre here: less in a small model, more in a vast one.
     pub fn yardstick(&self) -> f32 {
-        let bounds = self.stage.bounds();
+        let bounds = self.bounds();
         let diagonal = if bounds.is_empty() { 10.0 } else { 2.0 * bounds.half_size().length() };
         tidy((diagonal / 6.0).clamp(1e-4, 1.0).max(diagonal / 300.0))
     }

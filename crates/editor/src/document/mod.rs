@@ -24,6 +24,7 @@ use manylight_assets::{
     rig::{Lamp, Rig, RigError, SavedView},
     stage::{LampKey, Library, StagedLamp, ViewFilter},
 };
+use manylight_core::Aabb;
 pub(crate) use naming::{Namer, natural_order};
 pub(crate) use poses::{Pose, rounded};
 pub(crate) use scaling::Resize;
@@ -54,6 +55,8 @@ pub(crate) struct Document {
     pub selection: IndexSet<Item>,
     /// Why the last edit was refused, until someone takes it.
     pub refusal: Option<String>,
+    /// Held through a gesture, because measuring after each move would visit every vertex.
+    bounds: Option<Aabb>,
     saved: Rig,
     unsaved: bool,
     /// Rises with every change to the stage but its pose.
@@ -72,6 +75,11 @@ impl Document {
 
     pub fn rig(&self) -> &Rig {
         self.stage.rig()
+    }
+
+    /// The box around all geometry, in metres. It holds still during a drag.
+    pub fn bounds(&self) -> Aabb {
+        self.bounds.unwrap_or_else(|| self.stage.bounds())
     }
 
     pub fn revision(&self) -> u64 {
@@ -145,7 +153,7 @@ impl Document {
             return;
         }
         if self.gesture.is_none() {
-            self.gesture = Some(self.step(label));
+            (self.gesture, self.bounds) = (Some(self.step(label)), Some(self.bounds()));
         }
         self.stage.set_rig(rig);
         self.note_change();
@@ -176,7 +184,7 @@ impl Document {
     /// Ends a step.
     pub fn commit(&mut self) {
         let Some(step) = self.gesture.take() else { return };
-        self.revision += 1;
+        (self.revision, self.bounds) = (self.revision + 1, None);
         if step.rig != *self.rig() {
             self.undo.push(step);
             self.redo.clear();
@@ -289,7 +297,7 @@ impl Document {
 
     fn restore(&mut self, step: Step) -> &'static str {
         self.stage.set_rig(step.rig);
-        self.selection = step.selection;
+        (self.selection, self.bounds) = (step.selection, None);
         self.note_change();
         step.label
     }

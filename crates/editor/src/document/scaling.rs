@@ -72,6 +72,7 @@ impl Document {
             }
         }
         self.replace("Unit scale", rig);
+        self.bounds = None;
         (is_level && self.refusal.is_none()).then_some(resize)
     }
 }

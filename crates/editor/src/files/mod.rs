@@ -92,7 +92,6 @@ impl Editor {
         self.finish_reloading();
         self.finish_exporting();
         if self.files.activity().is_none() && self.files.watcher.take_change() {
-            self.reread_rig();
             self.reload();
         }
         if let Ok(failure) = self.files.autosave.failures.try_recv() {

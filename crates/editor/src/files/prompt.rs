@@ -70,6 +70,8 @@ pub(crate) struct Prompt {
     text: String,
     /// What a relative path starts from.
     folder: PathBuf,
+    /// The file that may be replaced without a warning.
+    own: Option<PathBuf>,
     failure: Option<String>,
     browsing: Option<Job<Option<PathBuf>>>,
     wants_focus: bool,
@@ -151,9 +153,13 @@ impl Editor {
             (_, Some(suffix)) => format!("{title}{suffix}").into(),
             (_, None) => PathBuf::new(),
         };
+        let own = match &purpose {
+            Purpose::Export(last) => Some(last.path.clone()),
+            _ => self.home(),
+        };
         let text = String::new();
         let mut prompt =
-            Prompt { purpose, text, folder, failure: None, browsing: None, wants_focus: true };
+            Prompt { purpose, text, folder, own, failure: None, browsing: None, wants_focus: true };
         prompt.set_path(&suggestion);
         self.dialogs.push(Dialog::Path(Box::new(prompt)));
     }
@@ -174,10 +180,9 @@ impl Editor {
             entered = true;
         }
         let (path, writes) = (prompt.path(), prompt.purpose.suffix().is_some());
-        let last_export = self.document.rig().export.as_ref().map(|target| &target.path);
-        let is_ours = [self.document.path.as_ref(), last_export].contains(&Some(&path));
+
         // Enter alone never replaces someone else's file.
-        let replaces = writes && !is_ours && path.exists();
+        let replaces = writes && prompt.own.as_ref() != Some(&path) && path.exists();
         let exists = replaces.then(|| format!("{} exists already.", file_name(&path)));
         if let Some(problem) = prompt.failure.as_ref().or(exists.as_ref()) {
             ui.colored_label(theme::WARNING, problem);

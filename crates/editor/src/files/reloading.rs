@@ -55,6 +55,7 @@ impl Editor {
         } else if self.status.is_warning() {
             self.status.clear();
         }
+        self.reread_rig();
         let newly_missing =
             self.missing_files().filter(|file| !missing_before.contains(&file.path));
         self.dialogs.extend(newly_missing.map(Dialog::Missing));
@@ -77,13 +78,15 @@ impl Editor {
     }
 
     /// Takes in edits that were made to the rig's own file, as a step that can be undone.
-    pub(super) fn reread_rig(&mut self) {
+    fn reread_rig(&mut self) {
         let mut on_disk = match self.document.path.as_deref().map(Rig::load) {
             Some(Ok(rig)) => rig,
             Some(Err(error)) => return self.status.warn(error.to_string()),
             None => return,
         };
         on_disk.editor.camera.clone_from(&self.document.saved().editor.camera);
+        on_disk.settings.exposure =
+            on_disk.settings.exposure.or(self.document.saved().settings.exposure);
         if on_disk == *self.document.saved() {
             return;
         }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use manylight_assets::{
     ExportError, ExportReport, Overwrite,
-    rig::{ExportTarget, Kind},
+    rig::{ExportTarget, Kind, Rig, RigError},
 };
 
 use super::{Next, Purpose, job::Job};
@@ -18,13 +18,21 @@ pub(super) type Exported = (ExportTarget, Result<ExportReport, ExportError>);
 impl Editor {
     /// Saves, asking where if need be, and on success goes on to `next`.
     pub(crate) fn save(&mut self, next: Option<Next>) {
-        let Some(path) = self.document.path.clone() else {
+        let Some(path) = self.home() else {
             return self.ask_for_path(Purpose::Save(next));
         };
         if let Err(failure) = self.save_to(&path, next) {
             let comfort = "The old file is as it was, and your work is still here.";
             self.alert("Cannot save", format!("{failure}\n\n{comfort}"));
         }
+    }
+
+    /// The rig's own file, unless that holds typing that does not read, which saving would destroy.
+    pub(super) fn home(&self) -> Option<PathBuf> {
+        let is_garbled = |path: &PathBuf| {
+            matches!(Rig::load(path), Err(RigError::Invalid { .. } | RigError::Newer { .. }))
+        };
+        self.document.path.clone().filter(|path| !is_garbled(path))
     }
 
     fn save_to(&mut self, path: &Path, next: Option<Next>) -> Result<(), String> {

@@ -2,7 +2,7 @@
 
 use eframe::egui::{Button, Label, RichText, TextureId, Ui, Window, load::SizedTexture, vec2};
 use glam::Vec3;
-use lucide_icons::Icon;
+use manylight_core::{Ambient, luminance};
 
 use super::{
     counted, plots,
@@ -72,27 +72,17 @@ impl Editor {
             Label::new(RichText::new(format!("On {}", probe::describe(stage, hit))).weak())
                 .truncate(),
         );
-        let mut clicked = None;
-        for one in arriving.iter().take(MOST_LISTED).chain(blocked.iter().take(MOST_LISTED)) {
-            let Some(staged) = stage.lamp(&one.key) else { continue };
-            let (lux, name) = (format!("{} lux", significant(one.lux, 3)), &staged.lamp.name);
-            let (caption, color) = match &one.fate {
-                Fate::Blocked(by) => (format!("{name}: blocked by {by}"), theme::WARNING),
-                _ => (name.clone(), theme::TEXT),
-            };
-            let button = Button::selectable(
-                self.document.is_selected(&one.key),
-                RichText::new(&caption).color(color),
-            );
-            let button = button.right_text(RichText::new(lux).weak()).truncate();
-            if ui
-                .add(button.min_size(vec2(ui.available_width(), 0.0)))
-                .on_hover_text(caption)
-                .clicked()
-            {
-                clicked = Some(Item::Lamp(one.key.clone()));
-            }
+        let Ambient { sky, ground } = stage.settings.ambient;
+        let ambient = Vec3::from(ground).lerp(sky.into(), 0.5 + 0.5 * hit.smooth_normal.y);
+        if ambient != Vec3::ZERO {
+            ui.weak(format!(
+                "Ambient light adds {} lux",
+                significant(luminance(ambient.into()), 3)
+            ));
         }
+        let listed = arriving.iter().take(MOST_LISTED).chain(blocked.iter().take(MOST_LISTED));
+        let clicked = listed.filter(|one| show_contribution(ui, &self.document, one)).last();
+        let clicked = clicked.map(|one| Item::Lamp(one.key.clone()));
         let count = |fate: Fate| found.iter().filter(|one| one.fate == fate).count();
         let unlisted = [arriving, blocked].map(|list| list.len().saturating_sub(MOST_LISTED));
         for (count, reason) in [
@@ -153,7 +143,7 @@ impl Editor {
     pub(super) fn show_shadow_windows(&mut self) {
         let (context, corner) = (&self.context, self.viewport.rect.left_top() + vec2(16.0, 44.0));
         let window = |command: Command| {
-            let name = format!("{} {}", Icon::unicode(command.icon()), command.label());
+            let name = format!("{} {}", command.icon().unicode(), command.label());
             Window::new(name).collapsible(false).default_width(300.0).min_width(120.0)
         };
         window(Command::Atlas).open(&mut self.panels.atlas).default_pos(corner).show(
@@ -174,6 +164,24 @@ impl Editor {
             }
         });
     }
+}
+
+/// Returns whether it was clicked.
+fn show_contribution(ui: &mut Ui, document: &Document, one: &Contribution) -> bool {
+    let Some(staged) = document.stage.lamp(&one.key) else { return false };
+    let mut lux = RichText::new(format!("{} lux", significant(one.lux, 3)));
+    if one.fate != Fate::Arrives {
+        lux = lux.weak().strikethrough();
+    }
+    let button = Button::selectable(document.is_selected(&one.key), &staged.lamp.name);
+    let response =
+        ui.add(button.right_text(lux).truncate().min_size(vec2(ui.available_width(), 0.0)));
+    if let Fate::Blocked(by) = &one.fate {
+        ui.add_space(-7.0);
+        let cause = RichText::new(format!("    Blocked by {by}")).small().color(theme::WARNING);
+        ui.add(Label::new(cause).truncate());
+    }
+    response.clicked()
 }
 
 /// Fills the width with a picture that is `height` times as high, drawn at the screen's resolution.

@@ -1,6 +1,6 @@
 //! Questions that must be answered before the work goes on.
 
-use eframe::egui::{Grid, Id, Key, Modal, ProgressBar, ScrollArea, Ui};
+use eframe::egui::{Button, Frame, Grid, Id, Key, Modal, Popup, ProgressBar, ScrollArea, Ui};
 use glam::Vec3;
 use manylight_assets::{Overwrite, rig::ExportTarget, stage::FileError};
 
@@ -67,14 +67,14 @@ impl Editor {
                 ui.label(doing);
                 ui.add(ProgressBar::new(share).desired_width(320.0).desired_height(8.0));
             });
-            return context.request_repaint_after_secs(0.1);
+            return;
         }
         let Some(dialog) = self.dialogs.pop() else { return };
         let place = self.dialogs.len();
         let id = Id::unique(std::mem::discriminant(&dialog));
-        let escaped = !eframe::egui::Popup::is_any_open(&context)
-            && context.input(|input| input.key_pressed(Key::Escape));
-        let frame = eframe::egui::Frame::window(&context.global_style()).inner_margin(16);
+        let escaped =
+            !Popup::is_any_open(&context) && context.input(|input| input.key_pressed(Key::Escape));
+        let frame = Frame::window(&context.global_style()).inner_margin(16);
         let shown = Modal::new(id).frame(frame).show(&context, |ui| {
             ui.set_width(460.0);
             self.show_question(ui, dialog)
@@ -87,12 +87,12 @@ impl Editor {
 
     /// Gives the dialog back until it is answered.
     fn show_question(&mut self, ui: &mut Ui, mut dialog: Dialog) -> Option<Dialog> {
-        let answered = match &mut dialog {
-            Dialog::Alert { title, message } => ask(ui, title, message, &["OK"]).is_some(),
-            Dialog::Path(prompt) => self.show_prompt(ui, prompt),
-            Dialog::Unsaved(next) => self.ask_about_unsaved(ui, next),
-            Dialog::Recover(_) => return self.offer_lost_work(ui, dialog),
-            Dialog::Missing(file) => self.ask_after(ui, file),
+        let answered = match dialog {
+            Dialog::Alert { ref title, ref message } => ask(ui, title, message, &["OK"]).is_some(),
+            Dialog::Path(ref mut prompt) => self.show_prompt(ui, prompt),
+            Dialog::Unsaved(ref next) => self.ask_about_unsaved(ui, next),
+            Dialog::Recover(lost) => return self.offer_lost_work(ui, lost),
+            Dialog::Missing(ref file) => self.ask_after(ui, file),
             Dialog::ChangedOnDisk => {
                 let message = "You also have unsaved changes here. Reading the file can be undone.";
                 let answer =
@@ -105,8 +105,8 @@ impl Editor {
                     })
                     .is_some()
             }
-            Dialog::UnitScale { model, size } => self.ask_for_unit(ui, *model, *size),
-            Dialog::ReplaceInput(target) => {
+            Dialog::UnitScale { model, size } => self.ask_for_unit(ui, model, size),
+            Dialog::ReplaceInput(ref target) => {
                 let message = format!(
                     "This rig reads {}. Exporting would overwrite it.",
                     target.path.display()
@@ -133,8 +133,7 @@ impl Editor {
         answer.is_some()
     }
 
-    fn offer_lost_work(&mut self, ui: &mut Ui, dialog: Dialog) -> Option<Dialog> {
-        let Dialog::Recover(lost) = dialog else { return Some(dialog) };
+    fn offer_lost_work(&mut self, ui: &mut Ui, lost: Box<LostWork>) -> Option<Dialog> {
         let level = lost.rig.models.first().map(|level| &level.path);
         let name = lost.home.as_ref().or(level).map_or("a rig".into(), |path| file_name(path));
         let minutes = lost.written.elapsed().unwrap_or_default().as_secs() as usize / 60;
@@ -175,7 +174,7 @@ impl Editor {
         Grid::new("units").show(ui, |ui| {
             for (name, metres) in UNITS {
                 let [x, y, z] = (size * metres).to_array().map(|side| significant(side, 3));
-                if ui.add_sized([130.0, 24.0], eframe::egui::Button::new(name)).clicked() {
+                if ui.add_sized([130.0, 24.0], Button::new(name)).clicked() {
                     chosen = Some(metres);
                 }
                 ui.weak(format!("{x} x {z} m, and {y} m high"));
@@ -189,9 +188,7 @@ impl Editor {
         ui.heading("Shortcuts");
         let keyed = Command::ALL.iter().filter(|command| !command.shortcuts().is_empty());
         let keys = keyed.map(|command| {
-            let all =
-                command.shortcuts().iter().map(|shortcut| self.context.format_shortcut(shortcut));
-            (command.label(), all.collect::<Vec<_>>().join(", "))
+            (command.label(), self.shortcut_texts(*command).collect::<Vec<_>>().join(", "))
         });
         let lines = POINTER_HELP.into_iter().map(|(action, how)| (action, how.into())).chain(keys);
         let area = ScrollArea::vertical().max_height(0.7 * ui.ctx().content_rect().height());

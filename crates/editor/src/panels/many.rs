@@ -1,7 +1,8 @@
 //! The windows that add many lamps at once, each with a preview in the picture.
 
-use eframe::egui::{Button, DragValue, Ui, Window, vec2};
+use eframe::egui::{Button, Checkbox, DragValue, Ui, Window, pos2, vec2};
 use manylight_assets::rig::{Axis, Lamp};
+use manylight_scene::Name;
 use strum::VariantArray;
 
 use super::{
@@ -10,7 +11,7 @@ use super::{
 };
 use crate::{
     Editor,
-    document::{Array, FixtureSearch, Pattern},
+    document::{Array, Document, FixtureSearch, Item, Pattern, natural_order},
 };
 
 #[derive(Default)]
@@ -22,6 +23,17 @@ pub(crate) struct Fixtures {
     found: Vec<Lamp>,
 }
 
+impl Fixtures {
+    /// Starts by looking for objects named like the selected one, if there is one.
+    pub fn new(document: &Document) -> Self {
+        let object = document.selection.iter().rfind(|item| matches!(item, Item::Object(..)));
+        let name =
+            object.and_then(|item| document.stage.scene.get::<Name>(document.node_of(item)?));
+        let name = name.map(|name| natural_order(&name.0).0).unwrap_or_default();
+        Self { search: FixtureSearch { name, glowing_only: false }, ..Self::default() }
+    }
+}
+
 impl Editor {
     /// Returns whether it is still open.
     fn tool_window(
@@ -29,10 +41,15 @@ impl Editor {
         title: &str,
         contents: impl FnOnce(&mut Self, &mut Ui) -> bool,
     ) -> bool {
-        let (mut open, corner) = (true, self.viewport.rect.left_top() + vec2(12.0, 44.0));
-        let window = Window::new(title).collapsible(false).resizable(false).default_pos(corner);
+        // Over the table, so that the preview is in full view.
+        let (mut open, corner) = (true, pos2(4.0, self.viewport.rect.bottom() - 240.0));
+        let window = Window::new(title)
+            .collapsible(false)
+            .resizable(false)
+            .default_width(242.0)
+            .default_pos(corner);
         let shown = window.open(&mut open).show(&self.context.clone(), |ui| {
-            ui.set_width(250.0);
+            ui.set_width(242.0);
             contents(self, ui)
         });
         open && shown.and_then(|shown| shown.inner) != Some(true)
@@ -74,12 +91,15 @@ impl Editor {
     /// Returns whether the lamps were made.
     fn show_fixtures(&mut self, ui: &mut Ui, fixtures: &mut Fixtures) -> bool {
         let (document, search) = (&mut self.document, &mut fixtures.search);
-        row(ui, "Name has", |ui| widgets::text(ui, &mut search.name, "Anything that glows"));
-        let only = eframe::egui::Checkbox::new(&mut search.glowing_only, "Only if it glows");
+        let name =
+            row(ui, "Name has", |ui| widgets::text(ui, &mut search.name, "Anything that glows"));
+        if fixtures.asked.is_none() {
+            widgets::focus_and_select(&name);
+        }
+        let only = Checkbox::new(&mut search.glowing_only, "Only if it glows");
         row(ui, "", |ui| ui.add_enabled(!search.name.is_empty(), only));
         let template = document.active_lamp().map(|staged| document.detached(staged));
-        let like =
-            eframe::egui::Checkbox::new(&mut fixtures.like_selected, "Like the selected lamp");
+        let like = Checkbox::new(&mut fixtures.like_selected, "Like the selected lamp");
         row(ui, " ", |ui| ui.add_enabled(template.is_some(), like));
         let template = template.filter(|_| fixtures.like_selected);
         let asked = Some((document.revision(), search.clone(), template.clone()));
@@ -90,7 +110,11 @@ impl Editor {
         }
         self.panels.preview =
             fixtures.found.iter().filter_map(|lamp| document.fixture_place(lamp)).collect();
-        ui.weak("Each lamp follows its fixture, whose glowing part stops casting shadows. Fixtures that have a lamp are left alone.");
+        ui.weak(match (fixtures.found.is_empty(), search.name.is_empty()) {
+            (true, true) => "Nothing that glows lacks a lamp. Type part of the fixtures' name.",
+            (true, false) => "No object of that name lacks a lamp.",
+            (false, _) => "Each lamp follows its fixture, whose glowing part stops casting.",
+        });
         let button =
             Button::new(format!("Add {}", counted(fixtures.found.len(), "lamp"))).selected(true);
         let wanted =

@@ -23,7 +23,7 @@ pub(crate) use widgets::counted;
 
 use crate::{
     Editor,
-    document::{Array, Item, Pattern},
+    document::{Array, Document, Item, Pattern},
 };
 
 /// A page of the right-hand panel.
@@ -69,8 +69,9 @@ impl Panels {
         (self.array, self.fixtures) = (self.array.xor(Some(new)), None);
     }
 
-    pub fn toggle_fixtures(&mut self) {
-        (self.fixtures, self.array) = (self.fixtures.take().xor(Some(Default::default())), None);
+    pub fn toggle_fixtures(&mut self, document: &Document) {
+        let new = many::Fixtures::new(document);
+        (self.fixtures, self.array) = (self.fixtures.take().xor(Some(new)), None);
     }
 }
 

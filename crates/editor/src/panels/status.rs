@@ -38,7 +38,8 @@ impl Editor {
                 self.show_costs(ui);
                 self.show_warnings(ui);
                 if let Some((doing, share)) = self.files.activity() {
-                    ui.add(ProgressBar::new(share).desired_width(200.0).text(doing).animate(true));
+                    ui.ctx().request_repaint_after_secs(0.1);
+                    ui.add(ProgressBar::new(share).desired_width(200.0).text(doing));
                 }
                 let text = match &self.status {
                     Status { message, .. } if message.is_empty() => {

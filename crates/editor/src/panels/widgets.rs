@@ -75,7 +75,8 @@ pub fn number(
     let drag = DragValue::new(value).speed(step).range(range).suffix(unit);
     let drag = drag.custom_formatter(|value, _| significant(value as f32, 5).to_string());
     let drag = drag.custom_parser(|text| parse_number(text, unit));
-    ui.add(drag.clamp_existing_to_range(false).update_while_editing(false))
+    // Its unit would otherwise be its name, in place of its row's label.
+    ui.add(drag.clamp_existing_to_range(false).update_while_editing(false)).accessible_name("")
 }
 
 /// Takes a unit after the number, and a decimal comma. `1,500` could mean either, so it is refused.

@@ -73,6 +73,6 @@ fn senseless_edits_and_too_many_lamps_are_refused_by_name() {
     document.add_lamps("", [Lamp { radius: -1.0, ..Lamp::default() }]);
     assert!(document.refusal.take().unwrap().starts_with("radius is -1"));
     document.add_lamps("", vec![Lamp::default(); 5000]);
-    assert!(document.refusal.take().unwrap().contains("at most 4096 lamps"));
+    assert!(document.refusal.take().unwrap().contains("at most 4096"));
     assert!(document.rig().lights.is_empty() && !document.can_undo());
 }

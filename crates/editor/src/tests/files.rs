@@ -76,4 +76,12 @@ fn a_missing_model_is_asked_after_and_a_vast_one_for_its_unit() {
     assert_eq!(session.rig().lights[0].name, "Point 1");
     session.choose("Read the file");
     assert_eq!(session.rig().lights[0].name, "Typed");
+
+    // Nor does saving silently replace an edit with a slip in it.
+    fs::write(&rig, "version = 1\nlihgts = []").unwrap();
+    session.wait_until(|editor| editor.status.is_warning());
+    assert!(session.shows("line 2: unknown field `lihgts`"));
+    session.chord(Modifiers::COMMAND, Key::S);
+    assert!(session.shows("exists already"));
+    assert!(fs::read_to_string(&rig).unwrap().contains("lihgts"));
 }

@@ -9,13 +9,13 @@ mod seeing;
 
 use std::{
     path::{Path, PathBuf},
-    sync::{Arc, LazyLock},
+    sync::LazyLock,
     time::{Duration, Instant},
 };
 
 use eframe::{
     egui::{Event, Key, Modifiers, PointerButton, Pos2},
-    egui_wgpu::{RenderState, WgpuSetupCreateNew},
+    egui_wgpu::RenderState,
 };
 use egui_kittest::{Harness, kittest::Queryable};
 use glam::Vec3;
@@ -24,11 +24,7 @@ use manylight_assets::rig::Rig;
 use crate::{Editor, document::Pose};
 
 static GPU: LazyLock<RenderState> = LazyLock::new(|| {
-    let setup = WgpuSetupCreateNew {
-        device_descriptor: Arc::new(manylight_render::device_descriptor),
-        ..WgpuSetupCreateNew::without_display_handle()
-    };
-    egui_kittest::wgpu::create_render_state(setup.into(), Default::default())
+    egui_kittest::wgpu::create_render_state(crate::wgpu_setup(), Default::default())
 });
 
 /// An editor, and a user's hands on it.

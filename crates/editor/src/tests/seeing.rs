@@ -16,7 +16,7 @@ fn the_probe_names_blockers_hidden_things_still_cast_and_rest_draws_nothing() {
     assert!(session.rig().models[0].objects["Crate"].hidden);
     session.press(Key::I);
     session.click([0.0, 0.0, -1.0]);
-    assert!(session.shows("10 lux from 1 lamp") && session.shows("Behind: blocked by Crate"));
+    assert!(session.shows("10 lux from 1 lamp") && session.shows("Blocked by Crate"));
     session.click([0.3, 0.3, -1.5]);
     assert_eq!(session.editor().viewport.probe.unwrap().point.y.round(), 0.0);
 

@@ -2,8 +2,8 @@
 //! makes the view differ from the real scene.
 
 use eframe::egui::{
-    Align2, Color32, CursorIcon, FontId, Frame, Painter, Pos2, Rect, Sense, Slider, SliderClamping,
-    Ui, UiBuilder, pos2, vec2,
+    Align2, Button, Color32, CursorIcon, FontId, Frame, Painter, Pos2, Rect, Sense, Slider,
+    SliderClamping, Ui, UiBuilder, pos2, vec2,
 };
 use glam::Vec3;
 use lucide_icons::Icon;
@@ -70,7 +70,7 @@ impl Editor {
                 .then(|| (Command::ShowAll, format!("{} hidden", counted(hidden, "thing")))),
         ];
         for (command, text) in reminders.into_iter().flatten() {
-            let button = eframe::egui::Button::new((text, Icon::X.unicode().to_string()));
+            let button = Button::new((text, Icon::X.unicode().to_string()));
             if ui.add(button.fill(theme::SHADE)).clicked() {
                 self.commands.push(command);
                 ui.ctx().request_repaint();
@@ -80,7 +80,7 @@ impl Editor {
 
     fn show_section(&mut self, ui: &mut Ui) {
         let Some(mut section) = self.document.rig().editor.section else { return };
-        let bounds = self.document.stage.bounds();
+        let bounds = self.document.bounds();
         let (low, high) =
             if bounds.is_empty() { (-Vec3::ONE, Vec3::ONE) } else { (bounds.min, bounds.max) };
         Frame::new().fill(theme::SHADE).corner_radius(4).inner_margin(4).show(ui, |ui| {

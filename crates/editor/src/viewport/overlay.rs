@@ -85,6 +85,8 @@ impl Editor {
             let glyph = theme::kind_icon(kind).unicode().into();
             painter.layout_no_wrap(glyph, FontId::proportional(12.0), Color32::PLACEHOLDER)
         });
+        // Among many lamps the distant ones shrink to dots, or they would bury the picture.
+        let crowded = self.document.stage.lamps().len() > 24;
         let far = 0.02 * self.document.yardstick();
         let mut hovered = None;
         for LampIcon { staged, at, position } in self.icons() {
@@ -94,8 +96,8 @@ impl Editor {
             if matches!(target, Some(Target::Icon(Item::Lamp(key))) if *key == staged.key) {
                 hovered = Some((at, &staged.lamp.name));
             }
-            // Distant lamps shrink to dots, so that hundreds do not bury the picture.
-            let is_dot = lens.metres_per_point(position) > far && staged.lamp.kind != Kind::Sun;
+            let is_dot =
+                crowded && lens.metres_per_point(position) > far && staged.lamp.kind != Kind::Sun;
             let radius = if is_dot { 3.5 } else { ICON_RADIUS - 1.0 };
             if selected {
                 painter.circle_filled(at, radius + 2.0, theme::ACCENT);

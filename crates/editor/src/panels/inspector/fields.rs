@@ -1,6 +1,6 @@
 //! A row of the inspector that shows one lamp's value and sets that of all.
 
-use eframe::egui::{Align, Layout, Ui};
+use eframe::egui::{Align, Layout, Ui, UiBuilder};
 use lucide_icons::Icon;
 use manylight_assets::{rig::Lamp, stage::StagedLamp};
 
@@ -33,8 +33,7 @@ impl Fields<'_> {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 let hint = "The selected lamps differ. Click to give them all this value.";
                 for_all = mixed && widgets::icon_button(ui, Icon::EqualNot, hint).clicked();
-                let inner =
-                    eframe::egui::UiBuilder::new().layout(Layout::left_to_right(Align::Center));
+                let inner = UiBuilder::new().layout(Layout::left_to_right(Align::Center));
                 ui.scope_builder(inner.id_salt("controls"), |ui| controls(ui, &mut value));
             })
         });
