@@ -124,7 +124,7 @@ impl Editor {
             let side = |panel: Panel, width| panel.default_size(width).max_size(widest);
             // First, so that a typed value lands before a click elsewhere changes the selection.
             side(Panel::right("inspector"), 296.0).show(ui, |ui| self.show_inspector(ui));
-            side(Panel::left("table"), 272.0).show(ui, |ui| self.show_table(ui));
+            side(Panel::left("table"), 284.0).show(ui, |ui| self.show_table(ui));
         }
         if Playback::has_motion(&self.document.stage) {
             Panel::bottom("timeline").frame(theme::toolbar()).show(ui, |ui| self.show_timeline(ui));

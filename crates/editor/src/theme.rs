@@ -39,7 +39,7 @@ pub fn install(context: &egui::Context) {
         style.spacing.item_spacing = vec2(5.0, 5.0);
         style.spacing.button_padding = vec2(6.0, 2.0);
         style.spacing.interact_size.y = 21.0;
-        style.spacing.scroll = egui::style::ScrollStyle::thin();
+        style.spacing.scroll.bar_width = 6.0;
         style.spacing.combo_height = 420.0;
         style.spacing.window_margin = Margin::same(10);
         style.interaction.selectable_labels = false;

@@ -20,6 +20,7 @@ use crate::{
 };
 
 const ROW_HEIGHT: f32 = 21.0;
+const NAME_SIZE: f32 = 13.0;
 
 #[derive(Default)]
 pub(crate) struct Table {
@@ -54,11 +55,12 @@ impl Cells {
         let cut =
             |rect: Rect, x: f32| rect.split_left_right_at_x(x.clamp(rect.left(), rect.right()));
         let (kind, rest) = cut(row, row.left() + 22.0);
-        let (rest, solo) = cut(rest, row.right() - 20.0);
-        let (rest, eye) = cut(rest, row.right() - 40.0);
-        let (rest, cost) = cut(rest, row.right() - 78.0);
+        let (rest, solo) = cut(rest, row.right() - 26.0);
+        let (rest, eye) = cut(rest, row.right() - 44.0);
+        let (rest, cost) = cut(rest, row.right() - 80.0);
         let (name, brightness) = cut(rest, row.right() - 134.0);
-        Self { eye, solo, kind, name, brightness, cost }
+        // The scroll bar lies over the rest.
+        Self { eye, solo: solo.with_max_x(row.right() - 6.0), kind, name, brightness, cost }
     }
 }
 
@@ -81,6 +83,19 @@ impl Table {
 fn write(ui: &Ui, cell: Rect, anchor: Align2, text: impl ToString, size: f32, color: Color32) {
     let at = anchor.pos_in_rect(&cell.shrink2(vec2(2.0, 0.0)));
     ui.painter_at(cell).text(at, anchor, text, FontId::proportional(size), color);
+}
+
+/// A name that fits a width. It loses its middle, because lamps differ at the end of their names.
+fn shortened(ui: &Ui, name: &str, width: f32) -> String {
+    let full =
+        ui.painter().layout_no_wrap(name.into(), FontId::proportional(NAME_SIZE), theme::TEXT);
+    if full.size().x <= width {
+        return name.into();
+    }
+    let letters: Vec<char> = name.chars().collect();
+    let kept = ((letters.len() as f32 * width / full.size().x) as usize).saturating_sub(2);
+    let (start, end) = (&letters[..kept / 2], &letters[letters.len() - kept.div_ceil(2)..]);
+    start.iter().chain(&['…']).chain(end).collect()
 }
 
 fn switch(ui: &Ui, cell: Rect, id: Id, icon: Icon, on: bool, name: &str) -> bool {
@@ -211,7 +226,14 @@ impl Editor {
         write(ui, cells.cost, Align2::RIGHT_CENTER, cost, 11.0, theme::DIM);
         let hidden = lamps.iter().all(|staged| staged.lamp.hidden);
         if !self.show_renaming(ui, row, cells.name.union(cells.cost)) {
-            write(ui, cells.name, Align2::LEFT_CENTER, &name, 13.0, color);
+            write(
+                ui,
+                cells.name,
+                Align2::LEFT_CENTER,
+                shortened(ui, &name, cells.name.width() - 4.0),
+                NAME_SIZE,
+                color,
+            );
         }
         let response = response.accessible_name(&name);
         self.show_row_switches(ui, row, &cells, response.id, hidden);
