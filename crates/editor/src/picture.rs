@@ -15,6 +15,9 @@ use manylight_scene::{Entity, Scene, Transform};
 /// The frames that the plot of GPU time keeps.
 pub(crate) const HISTORY: usize = 120;
 
+/// What egui expects of a texture.
+const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+
 /// The height in pixels of the image that is metered.
 const METERING_HEIGHT: u32 = 180;
 
@@ -159,7 +162,7 @@ impl Picture {
         self.renderer.as_mut()?.draw_depth_cube(light, &texture).ok().map(|()| id)
     }
 
-    /// As [`meter`], without the work light.
+    /// The [`metered`] exposure of a view, without the work light.
     pub fn meter(
         &mut self,
         stage: &mut Stage,
@@ -168,9 +171,9 @@ impl Picture {
     ) -> Result<Option<f32>, RenderError> {
         self.set_work_light(&mut stage.scene, 0.0, Quat::IDENTITY);
         self.shown = None;
-        self.renderer
-            .as_mut()
-            .map_or(Ok(None), |renderer| meter(renderer, stage, viewpoint, aspect))
+        let Some(renderer) = &mut self.renderer else { return Ok(None) };
+        start_metering(renderer, stage, viewpoint, aspect)?;
+        metered(renderer, stage)
     }
 
     /// The last shot at full size, with any wipe at `divider`, from 0 to 1.
@@ -224,7 +227,7 @@ impl Target {
             mip_level_count: 1,
             sample_count: 1,
             dimension: wgpu::TextureDimension::D2,
-            format: wgpu::TextureFormat::Rgba8Unorm,
+            format: FORMAT,
             usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING,
             view_formats: &[],
         });
@@ -250,18 +253,24 @@ pub(crate) fn is_lit(stage: &Stage) -> bool {
     shines || stage.settings.ambient != Ambient::default()
 }
 
-/// The EV100 that suits a view, to a tenth of a stop; `None` if the stage has no light of its own.
-/// Either way, the renderer holds the scene afterwards.
-pub(crate) fn meter(
+/// Records a small frame for [`metered`] to read.
+pub(crate) fn start_metering(
     renderer: &mut Renderer,
     stage: &mut Stage,
     viewpoint: &Viewpoint,
     aspect: f32,
-) -> Result<Option<f32>, RenderError> {
+) -> Result<(), RenderError> {
     let settings =
         Settings { exposure: Exposure::Automatic, view: View::Lit, ..stage.settings.clone() };
     let width = (METERING_HEIGHT as f32 * aspect.clamp(0.2, 5.0)) as u32;
-    renderer.capture(&mut stage.scene, viewpoint, &settings, [width, METERING_HEIGHT])?;
-    let metered = renderer.statistics().and_then(|statistics| statistics.metered_ev100);
-    Ok(metered.filter(|_| is_lit(stage)).map(|ev100| (ev100 * 10.0).round() / 10.0))
+    let target = renderer.create_target([width, METERING_HEIGHT], FORMAT)?;
+    renderer.render(&mut stage.scene, viewpoint, &settings, &target)
+}
+
+/// The EV100 that suits that frame, to a tenth of a stop; `None` if no light of the stage's own
+/// reaches it.
+pub(crate) fn metered(renderer: &mut Renderer, stage: &Stage) -> Result<Option<f32>, RenderError> {
+    renderer.finish()?;
+    let ev100 = renderer.statistics().and_then(|statistics| statistics.metered_ev100);
+    Ok(ev100.filter(|_| is_lit(stage)).map(|ev100| (ev100 * 10.0).round() / 10.0))
 }

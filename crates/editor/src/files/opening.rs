@@ -62,17 +62,26 @@ fn read(source: &Source, progress: &Progress) -> Result<Document, String> {
 }
 
 fn open(source: Source, gpu: &RenderState, progress: &Progress) -> Result<Opened, String> {
-    let mut document = read(&source, progress)?;
+    let document = read(&source, progress)?;
     progress.set("Sorting triangles", 0.7);
     let mut picker = Picker::default();
     picker.prepare(&document.stage.scene);
     progress.set("Preparing the GPU", 0.85);
     let camera = Camera::opening(&document, ASPECT);
-    let mut renderer = Renderer::new(&gpu.device, &gpu.queue);
-    let metered = picture::meter(&mut renderer, &mut document.stage, &camera.viewpoint, ASPECT)
-        .map_err(|error| format!("{}: {error}", document.title()))?;
-    document.hold_exposure(metered);
+    let renderer = Renderer::new(&gpu.device, &gpu.queue);
     Ok(Opened { source, document, camera, picker, renderer })
+}
+
+impl Opened {
+    /// Only the window's thread may submit to the GPU.
+    fn metered(mut self) -> Result<Self, String> {
+        let Self { document, renderer, camera, .. } = &mut self;
+        let ev100 =
+            picture::start_metering(renderer, &mut document.stage, &camera.viewpoint, ASPECT)
+                .and_then(|()| picture::metered(renderer, &document.stage));
+        document.hold_exposure(ev100.map_err(|error| format!("{}: {error}", document.title()))?);
+        Ok(self)
+    }
 }
 
 impl Editor {
@@ -84,7 +93,7 @@ impl Editor {
     }
 
     pub(super) fn finish_opening(&mut self) {
-        match Job::take_finished(&mut self.files.opening) {
+        match Job::take_finished(&mut self.files.opening).map(|opened| opened?.metered()) {
             Some(Ok(opened)) => self.install(opened),
             Some(Err(failure)) if self.files.has_opened => {
                 self.alert("Cannot open the file", failure)
