@@ -137,8 +137,9 @@ impl Editor {
         let held = self.context.input(|input| {
             input.pointer.any_down() || input.smooth_scroll_delta() != egui::Vec2::ZERO
         });
-        if !held && !typing {
+        if !held && !typing && self.document.in_gesture() {
             self.document.commit();
+            self.context.request_repaint();
         }
         if let Some(refusal) = self.document.refusal.take() {
             self.status.warn(format!("Not changed: {refusal}"));

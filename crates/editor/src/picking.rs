@@ -51,6 +51,8 @@ pub struct Hit {
     pub normal: Vec3,
     /// The interpolated unit normal, on the same side.
     pub smooth_normal: Vec3,
+    /// Whether the ray met the triangle's back.
+    pub from_behind: bool,
 }
 
 /// A mesh's triangles, sorted for rays.
@@ -62,6 +64,8 @@ struct Tree {
 /// One surface in the world.
 #[derive(Clone)]
 struct Part {
+    node: Entity,
+    index: usize,
     surface: Surface,
     /// Its mesh, after any skin or morph.
     shape: Arc<Mesh>,
@@ -138,7 +142,7 @@ impl Picker {
 
     fn parts(&mut self, scene: &Scene, node: Entity) -> Option<Vec<Part>> {
         let placement = scene.get::<Placement>(node).filter(|placement| !placement.hidden)?;
-        let part = |surface: &Surface| {
+        let part = |(index, surface): (usize, &Surface)| {
             let (shape, tree) = match scene.deformed(node, &surface.mesh) {
                 Some(posed) => {
                     let posed = Mesh { indices: surface.mesh.indices.clone(), ..posed };
@@ -154,9 +158,9 @@ impl Picker {
             };
             let bounds = tree.bounds.transformed(&placement.world_from_local);
             let local_from_world = placement.world_from_local.inverse();
-            Part { surface: surface.clone(), shape, tree, local_from_world, bounds }
+            Part { node, index, surface: surface.clone(), shape, tree, local_from_world, bounds }
         };
-        Some(scene.get::<Surfaces>(node)?.0.iter().map(part).collect())
+        Some(scene.get::<Surfaces>(node)?.0.iter().enumerate().map(part).collect())
     }
 
     fn cast(
@@ -170,30 +174,20 @@ impl Picker {
         self.prepare(scene);
         let world_ray = tree_ray(ray.origin, ray.direction, reach)?;
         let mut candidates = Vec::new();
-        for (node, parts) in &self.nodes {
-            for (index, part) in parts.iter().enumerate() {
-                let entry = tree_box(part.bounds).intersect_ray(&world_ray);
-                if entry < reach && !part.bounds.is_empty() && considers(&part.surface) {
-                    candidates.push((entry, *node, index, part));
-                }
+        for part in self.nodes.values().flatten() {
+            let entry = tree_box(part.bounds).intersect_ray(&world_ray);
+            if entry < reach && !part.bounds.is_empty() && considers(&part.surface) {
+                candidates.push((entry, part));
             }
         }
         candidates.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
         let mut nearest = None;
-        for (entry, node, surface, part) in candidates {
+        for (entry, part) in candidates {
             if entry > reach {
                 break;
             }
-            if let Some((distance, normal, smooth_normal)) = part.cast(ray, reach, &accepts) {
-                reach = distance;
-                nearest = Some(Hit {
-                    node,
-                    surface,
-                    distance,
-                    point: ray.at(distance),
-                    normal,
-                    smooth_normal,
-                });
+            if let Some(hit) = part.cast(ray, reach, &accepts) {
+                (reach, nearest) = (hit.distance, Some(hit));
             }
         }
         nearest
@@ -224,13 +218,13 @@ impl Tree {
 }
 
 impl Part {
-    /// The distance, and the flat and smooth normals, of the nearest accepted triangle.
+    /// The nearest accepted triangle.
     fn cast(
         &self,
         ray: Ray,
         reach: f32,
         accepts: &impl Fn(&Surface, f32, bool) -> bool,
-    ) -> Option<(f32, Vec3, Vec3)> {
+    ) -> Option<Hit> {
         // The direction keeps its scale, so that distances stay in the world's metres.
         let origin = self.local_from_world.transform_point3(ray.origin);
         let direction = self.local_from_world.transform_vector3(ray.direction);
@@ -262,12 +256,21 @@ impl Part {
         let to_world =
             |normal: Vec3| (self.local_from_world.matrix3.transpose() * normal).try_normalize();
         let flat = to_world(normal)?;
-        let flat = flat * -flat.dot(ray.direction).signum();
+        let from_behind = flat.dot(ray.direction) > 0.0;
+        let flat = if from_behind { -flat } else { flat };
         let normals =
             indices.map(|at| Vec3::from(*self.shape.normals.get(at).unwrap_or(&[0.0; 3])));
         let smooth =
             to_world((0..3).map(|corner| normals[corner] * weights[corner]).sum()).unwrap_or(flat);
-        Some((distance, flat, smooth * smooth.dot(flat).signum()))
+        Some(Hit {
+            node: self.node,
+            surface: self.index,
+            distance,
+            point: ray.at(distance),
+            normal: flat,
+            smooth_normal: smooth * smooth.dot(flat).signum(),
+            from_behind,
+        })
     }
 
     /// False in the holes of an alpha mask.

@@ -26,7 +26,7 @@ impl Shapes {
         let build = || match shape {
             Shape::Box => Mesh::cuboid([1.0; 3]),
             Shape::Sphere => Mesh::sphere(0.5, 24),
-            Shape::Plane => Mesh::grid(1.0, 1.0, 16),
+            Shape::Plane => Mesh::grid(1.0, 1.0, 8),
         };
         self.0.entry(shape).or_insert_with(|| Arc::new(build())).clone()
     }

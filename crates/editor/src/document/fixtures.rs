@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use glam::Vec3;
+use glam::{IVec3, Vec3};
 use manylight_assets::{
     rig::{Fixture, Kind, Lamp},
     stage::{LampKey, StagedModel, glowing_triangles},
@@ -135,34 +135,38 @@ impl Document {
         found
     }
 
-    /// An object's middle if light can leave it there, else the roomiest place just outside.
+    /// Of an object's middle and the places just outside it, the one that can light the most.
     fn open_spot(&self, node: Entity, picker: &mut Picker) -> Vec3 {
-        let scene = &self.stage.scene;
+        let (scene, yardstick) = (&self.stage.scene, self.yardstick());
         let bounds = picker.bounds_of(scene, node);
         if bounds.is_empty() {
             return Pose::of(&self.stage, node).position;
         }
-        let (middle, reach) = (bounds.center(), 3.0 * self.yardstick());
-        let sides = [Vec3::Y, Vec3::NEG_Y, Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z];
-        let mut room = |from: Vec3, side: Vec3| {
-            picker.blocker(scene, Ray::new(from, side), reach).map_or(reach, |hit| hit.distance)
-        };
-        let half = |side: Vec3| bounds.half_size().dot(side.abs());
-        if sides.iter().filter(|side| room(middle, **side) > half(**side) * 1.01).count() >= 4 {
-            return middle;
-        }
-        let outside = sides.map(|side| middle + side * (half(side) + 0.1 * self.yardstick()));
-        let mut best = (0.0, outside[0]);
+        let sides = [Vec3::NEG_Y, Vec3::Y, Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z];
+        let outside =
+            sides.map(|side| bounds.center() + side * (bounds.half_size() + 0.1 * yardstick));
+        // The middle is the natural place, then below or above, so a side must be clearly better.
+        let mut best = (1.6 * outlook(scene, picker, bounds.center(), yardstick), bounds.center());
         for (side, spot) in sides.into_iter().zip(outside) {
-            let free = room(spot, side).min(self.yardstick());
-            // The way out must not pass through a wall that the object hangs on.
-            let clear = room(spot, -side) >= 0.099 * self.yardstick();
-            if clear && free > best.0 {
-                best = (free, spot);
+            let score = (1.0 + 0.4 * side.y.abs()) * outlook(scene, picker, spot, yardstick);
+            if score > best.0 {
+                best = (score, spot);
             }
         }
         best.1
     }
+}
+
+/// How much room a place looks out on. The backs of surfaces count for nothing and the void for
+/// little, so that a downlight's lamp goes under its ceiling, not into it or on top of it.
+fn outlook(scene: &Scene, picker: &mut Picker, from: Vec3, yardstick: f32) -> f32 {
+    let neighbours = (0..27).map(|cell| IVec3::new(cell % 3, cell / 3 % 3, cell / 9) - 1);
+    let room = |direction| match picker.blocker(scene, Ray::new(from, direction), f32::MAX) {
+        Some(hit) if hit.from_behind => 0.0,
+        Some(hit) => (hit.distance / yardstick).min(3.0),
+        None => 0.5,
+    };
+    neighbours.filter_map(|cell| cell.as_vec3().try_normalize()).map(room).sum()
 }
 
 /// One socket for each separate glowing piece: exporters often merge many bulbs into one object.

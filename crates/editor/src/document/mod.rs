@@ -184,7 +184,7 @@ impl Document {
     /// Ends a step.
     pub fn commit(&mut self) {
         let Some(step) = self.gesture.take() else { return };
-        (self.revision, self.bounds) = (self.revision + 1, None);
+        self.bounds = None;
         if step.rig != *self.rig() {
             self.undo.push(step);
             self.redo.clear();

@@ -115,9 +115,16 @@ impl Prompt {
     /// Returns whether Enter was pressed in the field, or a file to read was chosen.
     fn show_field(&mut self, ui: &mut Ui) -> bool {
         let mut chosen = false;
-        if let Some(Ok(Some(path))) = Job::take_finished(&mut self.browsing) {
-            self.set_path(&path);
-            chosen = self.purpose.suffix().is_none();
+        match Job::take_finished(&mut self.browsing) {
+            Some(Ok(Some(path))) => {
+                self.set_path(&path);
+                chosen = self.purpose.suffix().is_none();
+            }
+            Some(_) if cfg!(target_os = "linux") => {
+                let advice = "If no dialog appeared, it needs xdg-desktop-portal or zenity.";
+                self.failure = Some(format!("No file was chosen. {advice}"));
+            }
+            _ => {}
         }
         ui.weak(format!("In {}", self.folder.display()));
         ui.horizontal(|ui| {

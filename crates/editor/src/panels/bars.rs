@@ -131,7 +131,7 @@ impl Editor {
             names.sort();
             names.dedup();
             let clips = names.into_iter().map(|name| (Some(name.clone()), name.clone()));
-            let options = [(None, "No animation".into())].into_iter().chain(clips);
+            let options = [(None, "Lamps only".into())].into_iter().chain(clips);
             ui.name_inputs("Animation", |ui| widgets::list(ui, &mut playback.animation, options));
             let duration = playback.duration(stage);
             ui.spacing_mut().slider_width = (ui.available_width() - 66.0).max(20.0);

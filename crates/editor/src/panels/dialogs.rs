@@ -88,7 +88,10 @@ impl Editor {
     /// Gives the dialog back until it is answered.
     fn show_question(&mut self, ui: &mut Ui, mut dialog: Dialog) -> Option<Dialog> {
         let answered = match dialog {
-            Dialog::Alert { ref title, ref message } => ask(ui, title, message, &["OK"]).is_some(),
+            Dialog::Alert { ref title, ref message } => {
+                ask(ui, title, message, &["OK"]).is_some()
+                    || ui.input(|input| input.key_pressed(Key::Enter))
+            }
             Dialog::Path(ref mut prompt) => self.show_prompt(ui, prompt),
             Dialog::Unsaved(ref next) => self.ask_about_unsaved(ui, next),
             Dialog::Recover(lost) => return self.offer_lost_work(ui, lost),
@@ -137,8 +140,11 @@ impl Editor {
         let level = lost.rig.models.first().map(|level| &level.path);
         let name = lost.home.as_ref().or(level).map_or("a rig".into(), |path| file_name(path));
         let minutes = lost.written.elapsed().unwrap_or_default().as_secs() as usize / 60;
-        let age =
-            if minutes < 120 { counted(minutes, "minute") } else { counted(minutes / 60, "hour") };
+        let age = match minutes {
+            0 => "a moment".into(),
+            1..120 => counted(minutes, "minute"),
+            _ => counted(minutes / 60, "hour"),
+        };
         let lamps = counted(lost.rig.lights.len(), "lamp");
         let message = format!(
             "Manylight ended {age} ago with unsaved changes to {name}, which had {lamps} of its own."

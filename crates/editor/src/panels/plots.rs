@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use eframe::egui::{Align2, Color32, FontId, Sense, Shape, Stroke, Ui, Vec2, vec2};
-use egui_plot::{Bar, BarChart, Line, Plot};
+use egui_plot::{AxisHints, Bar, BarChart, Line, Plot};
 use manylight_core::{Cone, LampProfile, Light};
 
 use super::widgets::significant;
@@ -26,6 +26,7 @@ pub(super) const STAGE_COLORS: [Color32; 8] = [
 /// A plot that leaves scrolling and dragging to the panel around it.
 fn still<'a>(name: &str, height: f32) -> Plot<'a> {
     let plot = Plot::new(name).height(height).include_y(0.0).allow_boxed_zoom(false);
+    let plot = plot.custom_y_axes(vec![AxisHints::new_y().label_spacing(10.0..=14.0)]);
     plot.allow_zoom(false).allow_drag(false).allow_scroll(false).allow_axis_zoom_drag(false)
 }
 
@@ -38,8 +39,8 @@ fn curve(
 ) {
     let places = (0..=SAMPLES).map(|sample| from + (to - from) * sample as f32 / SAMPLES as f32);
     let points: Vec<[f64; 2]> = places.map(|x| [x.into(), value(x).into()]).collect();
-    let plot =
-        still(name, 92.0).x_axis_formatter(move |mark, _| format!("{}{unit}", mark.value as f32));
+    let marks = AxisHints::new_x().formatter(move |mark, _| format!("{}{unit}", mark.value as f32));
+    let plot = still(name, 100.0).custom_x_axes(vec![marks.label_spacing(22.0..=28.0)]);
     plot.show(ui, |plot| plot.line(Line::new(name, points).color(theme::ACCENT).fill(0.0f32)));
 }
 

@@ -100,7 +100,7 @@ fn shortened(ui: &Ui, name: &str, width: f32) -> String {
 
 fn switch(ui: &Ui, cell: Rect, id: Id, icon: Icon, on: bool, name: &str) -> bool {
     let response = ui.interact(cell, id, Sense::click()).accessible_name(name);
-    let idle = if response.hovered() { theme::TEXT } else { Color32::from_gray(96) };
+    let idle = if response.hovered() { theme::TEXT } else { Color32::from_white_alpha(70) };
     write(
         ui,
         cell,
@@ -143,7 +143,7 @@ impl Editor {
     fn refresh_rows(&mut self) {
         let (table, statistics) = (&mut self.panels.table, self.picture.statistics.as_ref());
         // Rows hold still during a drag or an animation, where they would shuffle under the pointer.
-        if self.document.in_gesture() && table.scroll_to.is_none() && self.viewport.is_dragging() {
+        if self.document.in_gesture() && self.context.input(|input| input.pointer.any_down()) {
             return;
         }
         let by_cost = table.query.sort == Column::Cost && !self.playback.playing;

@@ -1,6 +1,7 @@
 use manylight_assets::rig::{Kind, Lamp};
 use manylight_core::luminance;
 use manylight_scene::Surfaces;
+use serde_json::json;
 
 use super::{assert_near, level};
 use crate::{
@@ -38,6 +39,19 @@ fn fixtures_get_only_their_missing_lamps_and_only_their_glow_stops_casting() {
     assert_near(
         Pose::of(&document.stage, document.stage.lamps()[2].node).position,
         [0.0, 1.1, -2.0],
+    );
+}
+
+#[test]
+fn a_fixture_sunk_in_a_ceiling_gets_its_lamp_below() {
+    let folder = tempfile::tempdir().unwrap();
+    let solid = |name, size: [f32; 3]| json!({ "name": name, "mesh": 0, "translation": [0, 3, 0], "scale": size });
+    let parts = [solid("Ceiling", [10.0, 0.1, 10.0]), solid("Downlight", [0.2; 3])];
+    let mut document = level::document(&level::write(folder.path(), 1.0, &parts));
+    add_missing(&mut document, "downlight");
+    assert_near(
+        Pose::of(&document.stage, document.stage.lamps()[0].node).position,
+        [0.0, 2.8, 0.0],
     );
 }
 

@@ -120,3 +120,62 @@ fn many_lamps_come_from_arrays_fixtures_and_the_clipboard() {
     assert_near(session.pose(2).position, [1.0, 0.3, 2.0]);
     assert_eq!(session.rig().lights[2].kind, Kind::Spot);
 }
+
+#[test]
+fn a_prop_turns_by_its_ring_and_escape_takes_a_drag_back() {
+    let (_folder, path) = level::plain();
+    let mut session = Session::open(&path);
+    session.choose("Add");
+    session.choose("Box");
+    session.click([0.0, 0.0, 1.0]);
+    let center = Vec3::from(session.rig().props[0].position);
+    assert_near(center, [0.0, 0.5, 1.0]);
+
+    session.press(Key::E);
+    session.choose("Snap");
+    let radius = 66.0 * session.editor().lens().metres_per_point(center);
+    let [right, left] = [1.0, -1.0]
+        .map(|x| session.on_screen(center + Vec3::new(x, 0.0, 1.0).normalize() * radius));
+    session.drag(left, right);
+    let turned = session.rig();
+    let [x, y, z] = turned.props[0].rotation;
+    assert!(x == 0.0 && z == 0.0 && [90.0, 105.0, 120.0].contains(&y), "{x} {y} {z}");
+
+    session.0.hover_at(left);
+    session.0.drag_at(left);
+    session.0.hover_at(right);
+    session.settle();
+    assert_ne!(session.rig(), turned);
+    session.press(Key::Escape);
+    session.0.drop_at(right);
+    session.settle();
+    assert_eq!(session.rig(), turned);
+}
+
+#[test]
+fn the_table_searches_groups_solos_and_hides() {
+    let folder = tempfile::tempdir().unwrap();
+    let bulbs = ["Wall 10", "Desk", "Wall 9"].map(|name| level::bulb(name, [0.0, 2.0, 0.0]));
+    let mut session = Session::open(&level::write(folder.path(), 1.0, &bulbs));
+    let top = |session: &Session, name| session.0.get_by_label(name).rect().top();
+    assert!(top(&session, "Wall 9") < top(&session, "Wall 10"));
+    session.choose("Sort by name");
+    assert!(top(&session, "Wall 10") < top(&session, "Desk"));
+
+    session.choose("Search");
+    session.enter("WALL");
+    assert!(!session.shows("Desk"));
+    session.chord(CTRL, Key::A);
+    session.chord(CTRL, Key::G);
+    let grouped = session.rig();
+    assert_eq!(grouped.models[0].lights.keys().collect::<Vec<_>>(), ["Wall 10", "Wall 9"]);
+
+    let shining = |session: &Session| -> Vec<bool> {
+        session.editor().stage().lamps().iter().map(|staged| staged.shines).collect()
+    };
+    session.press(Key::Slash);
+    assert_eq!((shining(&session), session.rig()), (vec![true, false, true], grouped));
+    session.press(Key::Slash);
+    session.choose("Hide in the editor");
+    assert_eq!(shining(&session), [true, true, false]);
+}

@@ -4,6 +4,7 @@ mod documents;
 mod editing;
 mod files;
 mod level;
+mod moving;
 mod properties;
 mod seeing;
 

@@ -174,8 +174,8 @@ impl Editor {
         let measuring = sides.iter().any(|side| side.view != View::Lit);
         match picture::is_lit(&self.document.stage) {
             _ if measuring || !self.viewport.work_light => 0.0,
-            true => 0.15 * self.document.white_lux(),
-            false => 0.8 * self.document.white_lux(),
+            true => 0.3 * self.document.white_lux(),
+            false => self.document.white_lux(),
         }
     }
 

@@ -99,6 +99,15 @@ impl Editor {
             let is_dot =
                 crowded && lens.metres_per_point(position) > far && staged.lamp.kind != Kind::Sun;
             let radius = if is_dot { 3.5 } else { ICON_RADIUS - 1.0 };
+            // A visible bulb is its own icon.
+            if staged.lamp.bulb > 0.0 && staged.shines && !is_dot {
+                painter.circle_stroke(
+                    at,
+                    radius + 2.0,
+                    (1.5, if selected { theme::ACCENT } else { theme::DIM }),
+                );
+                continue;
+            }
             if selected {
                 painter.circle_filled(at, radius + 2.0, theme::ACCENT);
             }
@@ -122,7 +131,7 @@ impl Editor {
     fn paint_outlines(&mut self, painter: &Painter, lens: &Lens) {
         let (document, stroke) =
             (&self.document, Stroke::new(1.0, theme::ACCENT.gamma_multiply(0.8)));
-        for staged in document.selected_lamps().rev().take(MOST_OUTLINES) {
+        for (rank, staged) in document.selected_lamps().rev().take(MOST_OUTLINES).enumerate() {
             let pose = Pose::of(&document.stage, staged.node);
             if self.camera.lamp() == Some(&staged.key) {
                 let (sin, cos) = staged.lamp.outer.to_radians().sin_cos();
@@ -139,7 +148,8 @@ impl Editor {
                 painter.circle_stroke(lens.rect.center(), 4.0, stroke);
                 continue;
             }
-            Beam::new(&document.stage, staged, lens).paint_outline(painter, lens, theme::ACCENT);
+            let color = theme::ACCENT.gamma_multiply(if rank == 0 { 1.0 } else { 0.3 });
+            Beam::new(&document.stage, staged, lens).paint_outline(painter, lens, color);
             if let Some(center) = document.orbit_center(staged) {
                 let center = center.with_y(pose.position.y);
                 let faint = Stroke::new(1.0, Color32::from_white_alpha(70));
