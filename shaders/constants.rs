@@ -50,6 +50,10 @@ shared_constants! { FOR_HOSTS:
 }
 
 shared_constants! { INTERNAL:
+    /// The children of each node of the caster tree: one for each lane that draws a page.
+    FAN_OUT = 32;
+    /// A meshlet's centre and half-size, and three indices for each of its triangles.
+    MESHLET_WORDS = 102;
     /// A caster with no alpha mask.
     NO_MASK = 0xffffffff;
     /// A mask that repeats.

@@ -23,14 +23,14 @@ fn host_position(vertex: u32) -> vec3f {
 fn refit(meshlet: u32) {
     var low = vec3f(3e38);
     var high = vec3f(-3e38);
-    for (var corner = 0u; corner < 3u * caster_triangles[meshlet + 7u]; corner++) {
-        let position = host_position(caster_triangles[caster_triangles[meshlet + 3u] + corner]);
+    for (var corner = 0u; corner < 3u * FAN_OUT; corner++) {
+        let position = host_position(caster_triangles[meshlet + MESHLET_BOUNDS + corner]);
         low = min(low, position);
         high = max(high, position);
     }
     for (var axis = 0u; axis < 3u; axis++) {
         caster_triangles[meshlet + axis] = bitcast<u32>(0.5 * (high[axis] + low[axis]));
-        caster_triangles[meshlet + 4u + axis] = bitcast<u32>(0.5 * (high[axis] - low[axis]));
+        caster_triangles[meshlet + 3u + axis] = bitcast<u32>(0.5 * (high[axis] - low[axis]));
     }
 }
 

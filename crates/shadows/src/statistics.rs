@@ -25,7 +25,7 @@ pub struct AtlasStatistics {
     pub lights_without_shadow: u32,
     /// The pieces into which crowded pages were split.
     pub jobs: u32,
-    /// The pieces that did not fit the job list, and were drawn by their page instead.
+    /// The pieces that did not fit the job list, so that their pages were drawn whole.
     pub jobs_without_room: u32,
     /// Whether some pixels' visibility did not fit its buffer, and was looked up while shading.
     pub visibility_overflowed: bool,

@@ -23,7 +23,7 @@ fn staleness(slot: Slot) -> u32 {
     }
     var changed = (ml_paged.invalidated & 1u) != 0u;
     for (var i = 0u; i < ml_paged.changed_boxes && !changed; i++) {
-        changed = page_sees_world(page, changed_boxes[i].center, changed_boxes[i].half_size);
+        changed = page_sees(page, changed_boxes[i]);
     }
     return select(0u, CASTER_CHANGED, changed);
 }

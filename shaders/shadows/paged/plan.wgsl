@@ -46,5 +46,5 @@ fn plan_pages() {
 
 @compute @workgroup_size(1)
 fn plan_jobs() {
-    dispatches.draw = folded(min(atomicLoad(&work.jobs), ml_paged.job_capacity));
+    dispatches.draw = folded(min(atomicLoad(&work.jobs), ml_paged.job_capacity) + atomicLoad(&work.crowded_pages));
 }

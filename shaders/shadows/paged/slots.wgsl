@@ -45,16 +45,17 @@ fn spread(turn: mat3x3f, half_size: vec3f) -> vec3f {
     return mat3x3f(abs(turn[0]), abs(turn[1]), abs(turn[2])) * half_size;
 }
 
-// Whether a box on the face's axes can show in a page. The test is exact: each side of the page's
-// frustum bounds the depths at which the two overlap, and some depth must be left.
-fn page_sees(page: Page, center: vec3f, half_size: vec3f) -> bool {
+// The metres across the page's smallest texel in a box on the face's axes, or -1 if the box cannot
+// show in the page. The test is exact: each side of the page's frustum bounds the depths at which the
+// two overlap, and some depth must be left.
+fn texel_in(page: Page, center: vec3f, half_size: vec3f) -> f32 {
     let low = center - half_size;
     let high = center + half_size;
     let margin = 4.0 * DILATION;
     let slopes = vec4f(page.corner + (f32(ML_PAGE_CELLS) + margin) / page.scale, margin / page.scale - page.corner);
     let needs = vec4f(low.xy, -high.xy);
     if page.sun {
-        return all(slopes >= needs);
+        return select(-1.0, 1.0 / page.scale, all(slopes >= needs));
     }
     let depths = needs / select(slopes, vec4f(1e-12), slopes == vec4f());
     let nearest = select(vec4f(), depths, slopes >= vec4f());
@@ -62,10 +63,14 @@ fn page_sees(page: Page, center: vec3f, half_size: vec3f) -> bool {
     let enter = max(max(max(nearest.x, nearest.y), max(nearest.z, nearest.w)), max(low.z, 0.0));
     let leave = min(min(min(farthest.x, farthest.y), min(farthest.z, farthest.w)), high.z);
     let gap = max(abs(center) - half_size, vec3f());
-    return enter <= leave * 1.00001 && dot(gap, gap) * page.inverse_range_squared < 1.1;
+    return select(-1.0, enter / page.scale, enter <= leave * 1.00001 && dot(gap, gap) * page.inverse_range_squared < 1.1);
 }
 
-fn page_sees_world(page: Page, center: vec3f, half_size: vec3f) -> bool {
-    let seen = page_sees(page, page.face_from_world * (center - page.center), spread(page.face_from_world, half_size));
-    return seen && half_size.x >= 0.0;
+fn texel_in_world(page: Page, center: vec3f, half_size: vec3f) -> f32 {
+    let texel = texel_in(page, page.face_from_world * (center - page.center), spread(page.face_from_world, half_size));
+    return select(-1.0, texel, half_size.x >= 0.0);
+}
+
+fn page_sees(page: Page, bounds: Bounds) -> bool {
+    return texel_in_world(page, bounds.center, bounds.half_size) >= 0.0;
 }

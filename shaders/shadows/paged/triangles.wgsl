@@ -2,16 +2,18 @@
 //
 // Edges are set up in homogeneous coordinates, so a triangle that crosses the light's plane needs no
 // clipping and there is no near plane. A small triangle is drawn by the lane that set it up. A large
-// one is queued, and each lane tests it against 16 texels that it keeps in registers.
+// one is queued, and each lane tests it against a column of texels that it keeps in registers.
 
-const LANES = 64u;
+const LANES = FAN_OUT;
 const SMALL_TEXELS = 32u;
 
 @bind var<storage, read> caster_vertices: array<u32>;
 @bind var<storage, read> caster_triangles: array<u32>;
 
-// Whether any caster has an alpha mask.
-override MASKS: bool = true;
+// Whether this dispatch draws jobs, rather than pages.
+override JOBS: bool = false;
+// Whether it can meet alpha masks. Pages leave those to jobs, and so need none of their code.
+override MASKS: bool = false;
 
 struct Triangle {
     // Each multiplies (x, y, 1) in the page's samples. Inside, no edge is negative.
@@ -30,8 +32,8 @@ var<workgroup> texels: array<atomic<u32>, ML_PAGE * ML_PAGE>;
 var<workgroup> large: array<Triangle, LANES>;
 var<workgroup> large_queued: atomic<u32>;
 var<private> large_drawn: u32;
-// Four runs of four texels, down this lane's column.
-var<private> column: array<vec4f, 4>;
+// Eight runs of four texels, down this lane's column.
+var<private> column: array<vec4f, 8>;
 
 fn vertex_floats(at: u32) -> vec3f {
     return bitcast<vec3f>(vec3u(caster_vertices[at], caster_vertices[at + 1u], caster_vertices[at + 2u]));
@@ -91,88 +93,111 @@ fn set_up(page: Page, a: vec3f, b: vec3f, c: vec3f, triangle: ptr<function, Tria
 }
 
 // Draws every `step`th sample of a triangle's bounds, starting `skip` samples in.
-fn draw_samples(triangle: Triangle, mask: u32, skip: vec2u, step: u32) {
+fn draw_samples(triangle: Triangle, mask: Mask, skip: vec2u, step: vec2u) {
     let bounds = unpack_bounds(triangle.bounds);
     let first = bounds.xy + skip;
-    var cut_out: CutOut;
-    if MASKS && mask != NO_MASK {
-        cut_out = cut_out_of(mask, triangle.first_index);
+    if any(first > bounds.zw) {
+        return;
+    }
+    var corners: mat3x3f;
+    if MASKS && mask.vertices != NO_MASK {
+        corners = masked_corners(mask, triangle.first_index);
     }
     var at = first;
-    while all(at <= bounds.zw) {
+    loop {
         let place = vec3f(vec2f(at), 1.0);
         let edges = vec3f(dot(triangle.edge_a, place), dot(triangle.edge_b, place), dot(triangle.edge_c, place));
+        let bits = ml_ordered_bits(min(dot(triangle.closeness, place), triangle.most_closeness));
         var covered = all(edges >= vec3f());
-        if MASKS && mask != NO_MASK && covered {
-            covered = is_solid(cut_out, edges);
+        if MASKS && mask.vertices != NO_MASK && covered {
+            covered = is_solid(mask, corners, edges);
         }
         if covered {
-            let closeness = min(dot(triangle.closeness, place), triangle.most_closeness);
-            atomicMax(&texels[at.y * ML_PAGE + at.x], ml_ordered_bits(closeness));
+            atomicMax(&texels[at.y * ML_PAGE + at.x], bits);
         }
-        at = select(at + vec2u(step, 0u), vec2u(first.x, at.y + step), at.x + step > bounds.z);
+        at = select(vec2u(at.x + step.x, at.y), vec2u(first.x, at.y + step.y), at.x + step.x > bounds.z);
+        if at.y > bounds.w {
+            break;
+        }
     }
 }
 
-fn run_top(lane: u32, run: u32) -> u32 {
-    return 8u * run + 4u * (lane / ML_PAGE);
-}
-
-fn draw_run(triangle: Triangle, at_top: vec4f, bounds: vec4u, top: u32, before: vec4f) -> vec4f {
-    if top + 3u < bounds.y || top > bounds.w {
+fn draw_run(triangle: Triangle, at_top: vec4f, bounds: vec4u, run: u32, before: vec4f) -> vec4f {
+    if 4u * run + 3u < bounds.y || 4u * run > bounds.w {
         return before;
     }
-    let y = f32(top) + vec4f(0.0, 1.0, 2.0, 3.0);
+    let y = f32(4u * run) + vec4f(0.0, 1.0, 2.0, 3.0);
     let least = min(min(at_top.x + triangle.edge_a.y * y, at_top.y + triangle.edge_b.y * y), at_top.z + triangle.edge_c.y * y);
     let closeness = min(at_top.w + triangle.closeness.y * y, vec4f(triangle.most_closeness));
     return select(before, max(before, closeness), least >= vec4f());
 }
 
-fn draw_column(triangle: Triangle, lane: u32) {
+fn draw_column(triangle: Triangle, x: u32) {
     let bounds = unpack_bounds(triangle.bounds);
-    let x = lane % ML_PAGE;
-    if x >= bounds.x && x <= bounds.z {
-        let place = vec2f(f32(x), 1.0);
-        let at_top = vec4f(
-            dot(triangle.edge_a.xz, place),
-            dot(triangle.edge_b.xz, place),
-            dot(triangle.edge_c.xz, place),
-            dot(triangle.closeness.xz, place),
-        );
-        column[0] = draw_run(triangle, at_top, bounds, run_top(lane, 0u), column[0]);
-        column[1] = draw_run(triangle, at_top, bounds, run_top(lane, 1u), column[1]);
-        column[2] = draw_run(triangle, at_top, bounds, run_top(lane, 2u), column[2]);
-        column[3] = draw_run(triangle, at_top, bounds, run_top(lane, 3u), column[3]);
-    }
+    let place = vec2f(f32(x), 1.0);
+    let at_top = vec4f(
+        select(-3e38, dot(triangle.edge_a.xz, place), x >= bounds.x && x <= bounds.z),
+        dot(triangle.edge_b.xz, place),
+        dot(triangle.edge_c.xz, place),
+        dot(triangle.closeness.xz, place),
+    );
+    // Written out, because a variable index would take the column out of registers.
+    column[0] = draw_run(triangle, at_top, bounds, 0u, column[0]);
+    column[1] = draw_run(triangle, at_top, bounds, 1u, column[1]);
+    column[2] = draw_run(triangle, at_top, bounds, 2u, column[2]);
+    column[3] = draw_run(triangle, at_top, bounds, 3u, column[3]);
+    column[4] = draw_run(triangle, at_top, bounds, 4u, column[4]);
+    column[5] = draw_run(triangle, at_top, bounds, 5u, column[5]);
+    column[6] = draw_run(triangle, at_top, bounds, 6u, column[6]);
+    column[7] = draw_run(triangle, at_top, bounds, 7u, column[7]);
 }
 
 // Every lane of the workgroup calls this together, and takes one triangle.
-fn draw_meshlet(page: Page, face_from_local: mat4x3f, positions: u32, mask: u32, meshlet: u32, lane: u32) {
-    if lane < caster_triangles[meshlet + 7u] {
-        var triangle: Triangle;
-        let first = caster_triangles[meshlet + 3u] + 3u * lane;
-        triangle.first_index = first;
-        let a = face_from_local * vec4f(vertex_floats(positions + 3u * caster_triangles[first]), 1.0);
-        let b = face_from_local * vec4f(vertex_floats(positions + 3u * caster_triangles[first + 1u]), 1.0);
-        let c = face_from_local * vec4f(vertex_floats(positions + 3u * caster_triangles[first + 2u]), 1.0);
-        if set_up(page, a, b, c, &triangle) {
-            let bounds = unpack_bounds(triangle.bounds);
-            let size = bounds.zw - bounds.xy + 1u;
-            if size.x * size.y <= SMALL_TEXELS {
-                draw_samples(triangle, mask, vec2u(), 1u);
-            } else {
-                large[atomicAdd(&large_queued, 1u) - large_drawn] = triangle;
-            }
+fn draw_meshlet(page: Page, face_from_local: mat4x3f, positions: u32, mask: Mask, meshlet: u32, lane: u32) {
+    var triangle: Triangle;
+    let first = meshlet + MESHLET_BOUNDS + 3u * lane;
+    triangle.first_index = first;
+    let a = face_from_local * vec4f(vertex_floats(positions + 3u * caster_triangles[first]), 1.0);
+    let b = face_from_local * vec4f(vertex_floats(positions + 3u * caster_triangles[first + 1u]), 1.0);
+    let c = face_from_local * vec4f(vertex_floats(positions + 3u * caster_triangles[first + 2u]), 1.0);
+    var small = false;
+    if set_up(page, a, b, c, &triangle) {
+        let bounds = unpack_bounds(triangle.bounds);
+        let size = bounds.zw - bounds.xy + 1u;
+        small = size.x * size.y <= SMALL_TEXELS;
+        if !small {
+            large[atomicAdd(&large_queued, 1u) - large_drawn] = triangle;
         }
     }
     workgroupBarrier();
     let queued = atomicLoad(&large_queued) - large_drawn;
-    let masked = MASKS && mask != NO_MASK;
-    for (var i = 0u; i < select(queued, 0u, masked); i++) {
-        draw_column(large[i], lane);
-    }
-    for (var i = 0u; i < select(0u, queued, masked); i++) {
-        draw_samples(large[i], mask, vec2u(lane % 8u, lane / 8u), 8u);
+    var turn = 0u;
+    if JOBS {
+        // The lanes share each large triangle's samples, 8 by 4 at a time.
+        loop {
+            let shares = turn > 0u;
+            if shares || small {
+                draw_samples(triangle, mask, select(vec2u(), vec2u(lane % 8u, lane / 8u), shares), select(vec2u(1u), vec2u(8u, 4u), shares));
+            }
+            if turn == queued {
+                break;
+            }
+            triangle = large[turn];
+            turn++;
+        }
+    } else {
+        if small {
+            draw_samples(triangle, mask, vec2u(), vec2u(1u));
+        }
+        if queued > 0u {
+            loop {
+                draw_column(large[turn], lane);
+                turn++;
+                if turn == queued {
+                    break;
+                }
+            }
+        }
     }
     large_drawn += queued;
     workgroupBarrier();

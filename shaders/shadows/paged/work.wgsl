@@ -6,6 +6,7 @@ struct WorkCounters {
     requests: u32,
     draws: u32,
     jobs: u32,
+    crowded_pages: u32,
     visibility_blocks: u32,
     // In levels: each doubles the width of every texel.
     coarsening: f32,
@@ -19,6 +20,7 @@ struct Work {
     requests: atomic<u32>,
     draws: atomic<u32>,
     jobs: atomic<u32>,
+    crowded_pages: atomic<u32>,
     visibility_blocks: atomic<u32>,
     coarsening: f32,
     rounds: u32,
@@ -49,7 +51,12 @@ fn request_list() -> u32 {
     return free_list(AGES);
 }
 
-// Pairs of a slot and a caster group.
+// Slots whose jobs found no room. By then, the free lists have served.
+fn crowded_list() -> u32 {
+    return free_list(0u);
+}
+
+// Three words each: a slot, a cell, and a bit for each of its groups.
 fn job_list() -> u32 {
     return request_list() + most_requests();
 }

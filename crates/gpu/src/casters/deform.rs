@@ -86,7 +86,7 @@ impl Deformer {
             positions: mesh.vertices.start,
             vertices: mesh.vertex_count,
             first_meshlet: mesh.triangles.start,
-            meshlets: mesh.groups.iter().map(|group| group.meshlets).sum(),
+            meshlets: mesh.meshlet_count,
         };
         let (contents, usage) = (bytemuck::bytes_of(&deformation), wgpu::BufferUsages::UNIFORM);
         let mut own = Resources::default();

@@ -7,24 +7,30 @@ use std::{
 };
 
 use manylight_core::{Aabb, ColorSpace, Image};
-use manylight_shaders::constants::NO_MASK;
+use manylight_shaders::constants::{MESHLET_WORDS, NO_MASK};
 
-use super::mesh::{CasterMesh, PreparedMask};
+use super::{
+    clusters::{COPIES, Meshlet},
+    mesh::{CasterMesh, PreparedMask},
+};
 use crate::{
     Error,
     plumbing::{Pool, Resources, largest_storage},
 };
 
-pub(super) const MESHLET_WORDS: u32 = 8;
 /// Larger masks are halved until they fit, which keeps each within 4 MiB.
 const LARGEST_MASK: u32 = 2048;
 
-/// Up to 64 meshlets of one mesh, which a workgroup culls together.
+/// Up to 32 meshlets of one mesh, which a workgroup culls together.
 #[derive(Clone, Copy)]
 pub(super) struct MeshGroup {
     pub bounds: Aabb,
     pub first_meshlet: u32,
+    pub first_simplified: u32,
+    /// Six bits for each count: its own meshlets, and then each copy's.
     pub meshlets: u32,
+    /// Of each copy, in the mesh's own units. Infinite where there is none.
+    pub errors: [f32; COPIES],
 }
 
 /// Where a mesh lies in the pool.
@@ -34,8 +40,9 @@ pub(super) struct StoredMesh {
     pub vertex_count: u32,
     pub mask: u32,
     mask_image: Option<usize>,
-    /// Its meshlets, and then its indices.
+    /// Its own meshlets, and then those of its groups' simpler copies.
     pub triangles: Range<u32>,
+    pub meshlet_count: u32,
     pub groups: Vec<MeshGroup>,
 }
 
@@ -76,6 +83,7 @@ impl Geometry {
             mask: NO_MASK,
             mask_image: None,
             triangles: 0..0,
+            meshlet_count: mesh.groups.iter().map(|group| group.meshlets.len() as u32).sum(),
             groups: Vec::new(),
         };
         match self
@@ -150,29 +158,33 @@ impl Geometry {
     }
 
     fn store_triangles(&mut self, mesh: &CasterMesh, stored: &mut StoredMesh) -> Result<(), Error> {
-        let meshlet_words = mesh.meshlets.len() * MESHLET_WORDS as usize;
-        stored.triangles = self.triangles.allocate(meshlet_words + mesh.indices.len())?;
-        let first_index = stored.triangles.start + meshlet_words as u32;
-        let mut words = Vec::with_capacity(stored.triangles.len());
-        for meshlet in &mesh.meshlets {
-            words.extend(meshlet.bounds.center().to_array().map(f32::to_bits));
-            words.push(first_index + meshlet.first_index);
-            words.extend(meshlet.bounds.half_size().to_array().map(f32::to_bits));
-            words.push(meshlet.triangles);
-        }
-        words.extend(&mesh.indices);
-        self.triangles.write(&stored.triangles, words);
-
-        // A masked meshlet can take many more steps, and a group must fit in one invocation.
-        let per_group = if mesh.mask.is_some() { 16 } else { 64 };
-        let starts = (stored.triangles.start..).step_by(per_group * MESHLET_WORDS as usize);
-        stored.groups.extend(mesh.meshlets.chunks(per_group).zip(starts).map(
-            |(meshlets, first_meshlet)| MeshGroup {
-                bounds: meshlets.iter().map(|meshlet| meshlet.bounds).collect(),
+        let own = mesh.groups.iter().map(|group| &group.meshlets);
+        let copies =
+            mesh.groups.iter().flat_map(|group| &group.copies).map(|(_, meshlets)| meshlets);
+        let words: Vec<&[u32]> = own
+            .chain(copies)
+            .map(|meshlets| bytemuck::cast_slice::<Meshlet, u32>(meshlets))
+            .collect();
+        stored.triangles = self.triangles.insert(words.concat())?;
+        let mut first_meshlet = stored.triangles.start;
+        let mut first_simplified = first_meshlet + stored.meshlet_count * MESHLET_WORDS;
+        for group in &mesh.groups {
+            let (bounds, meshlets) = (group.bounds, group.meshlets.len() as u32);
+            let mut held = MeshGroup {
+                bounds,
                 first_meshlet,
-                meshlets: meshlets.len() as u32,
-            },
-        ));
+                first_simplified,
+                meshlets,
+                errors: [f32::INFINITY; COPIES],
+            };
+            first_meshlet += meshlets * MESHLET_WORDS;
+            for (copy, (error, meshlets)) in group.copies.iter().enumerate() {
+                held.errors[copy] = *error;
+                held.meshlets |= (meshlets.len() as u32) << (6 * (copy + 1));
+                first_simplified += meshlets.len() as u32 * MESHLET_WORDS;
+            }
+            stored.groups.push(held);
+        }
         Ok(())
     }
 }

@@ -2,13 +2,11 @@
 
 use std::sync::Arc;
 
-use manylight_core::{Aabb, Filter, Image, Sampler, Texture, Wrap};
+use manylight_core::{Filter, Image, Sampler, Texture, Wrap};
 use manylight_shaders::constants::*;
 
+use super::clusters::{self, Group};
 use crate::Error;
-
-/// One for each lane of the rasteriser's workgroup.
-const MESHLET_TRIANGLES: usize = 64;
 
 /// Holes in a caster: it blocks light where `alpha * vertex alpha * texture alpha` reaches `cutoff`.
 #[derive(Clone, Copy, Debug)]
@@ -34,20 +32,11 @@ pub(super) struct PreparedMask {
     pub vertices: Vec<[f32; 3]>,
 }
 
-#[derive(Clone, Debug)]
-pub(super) struct Meshlet {
-    pub bounds: Aabb,
-    pub first_index: u32,
-    pub triangles: u32,
-}
-
 /// Triangles cut into small compact clusters. Making one needs no GPU, so any thread can.
 #[derive(Clone, Debug)]
 pub struct CasterMesh {
     pub(super) positions: Vec<[f32; 3]>,
-    pub(super) indices: Vec<u32>,
-    /// Neighbours in this list are neighbours in space.
-    pub(super) meshlets: Vec<Meshlet>,
+    pub(super) groups: Vec<Group>,
     pub(super) mask: Option<PreparedMask>,
 }
 
@@ -55,40 +44,11 @@ impl CasterMesh {
     /// From positions in metres, and three indices for each triangle. Both sides block light.
     pub fn new(positions: &[[f32; 3]], indices: &[u32]) -> Result<Self, Error> {
         Self::validate(positions, indices)?;
-        let mut mesh = Self {
+        Ok(Self {
             positions: positions.to_vec(),
-            indices: Vec::with_capacity(indices.len()),
-            meshlets: Vec::new(),
+            groups: clusters::groups(positions, indices),
             mask: None,
-        };
-        let Ok(vertices) = meshopt::VertexDataAdapter::new(bytemuck::cast_slice(positions), 12, 0)
-        else {
-            return Ok(mesh);
-        };
-        if indices.is_empty() {
-            return Ok(mesh);
-        }
-        let meshlets = meshopt::build_meshlets_spatial(
-            indices,
-            &vertices,
-            3 * MESHLET_TRIANGLES,
-            MESHLET_TRIANGLES / 2,
-            MESHLET_TRIANGLES,
-            0.5,
-        );
-        for meshlet in meshlets.iter() {
-            mesh.meshlets.push(Meshlet {
-                bounds: Aabb::around(
-                    meshlet.vertices.iter().map(|vertex| positions[*vertex as usize]),
-                ),
-                first_index: mesh.indices.len() as u32,
-                triangles: meshlet.triangles.len() as u32 / 3,
-            });
-            mesh.indices.extend(
-                meshlet.triangles.iter().map(|corner| meshlet.vertices[usize::from(*corner)]),
-            );
-        }
-        Ok(mesh)
+        })
     }
 
     /// Refuses the triangles that [`CasterMesh::new`] would.
@@ -131,8 +91,10 @@ impl CasterMesh {
         let solid =
             |texel: u8, vertex: &[f32; 3]| f32::from(texel) / 255.0 * vertex[2] >= mask.cutoff;
         if !vertices.iter().any(|vertex| solid(thickest, vertex)) {
-            (self.indices, self.meshlets) = Default::default();
+            self.groups.clear();
         } else if !vertices.iter().all(|vertex| solid(thinnest, vertex)) {
+            // A simpler copy would smear the mask.
+            self.groups.iter_mut().for_each(|group| group.copies.clear());
             let sampler_bits =
                 sampler_bits(mask.texture.map(|texture| texture.sampler).unwrap_or_default());
             self.mask = Some(PreparedMask { image, sampler_bits, cutoff: mask.cutoff, vertices });

@@ -1,5 +1,6 @@
 //! What blocks light: meshes, and the casters that place them in the world.
 
+mod clusters;
 mod deform;
 mod geometry;
 mod mesh;
@@ -18,7 +19,7 @@ use tree::{CasterGroup, Tree};
 
 use crate::{Error, plumbing::Resources};
 
-/// A caster takes a group for each 4,096 triangles or so. At 96 bytes each, these fit one binding.
+/// A caster takes a group for each 1,024 triangles. At 112 bytes each, these fit one binding.
 const MOST_GROUPS: u64 = 1 << 20;
 
 /// A mesh's handle. It goes stale when the mesh is removed.
@@ -146,7 +147,10 @@ impl Casters {
         let (mesh, users) = self.meshes.get_mut(id.0).ok_or(Error::StaleHandle)?;
         self.geometry.upload(encoder, &mut self.resources);
         self.deformer.record(encoder, &self.resources, mesh, vertices)?;
-        mesh.groups.iter_mut().for_each(|group| group.bounds = vertices.bounds);
+        for group in &mut mesh.groups {
+            // The simpler copies were made for another shape.
+            (group.bounds, group.errors) = (vertices.bounds, [f32::INFINITY; clusters::COPIES]);
+        }
         users.clone().into_iter().for_each(|caster| self.refresh(caster));
         Ok(())
     }

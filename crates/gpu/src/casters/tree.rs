@@ -1,4 +1,4 @@
-//! The top of the caster tree: groups in world space, and a cell around each 64 of them.
+//! The top of the caster tree: groups in world space, and a cell around each 32 of them.
 //!
 //! Moving a caster only refits its cells. Once enough has changed, all groups are sorted in space
 //! again, which costs little when spread over those changes.
@@ -10,7 +10,7 @@ use thunderdome::{Arena, Index};
 use super::geometry::{MeshGroup, StoredMesh};
 use crate::plumbing::{Bounds, GpuVec, Resources, sort_in_space};
 
-const CELL: usize = 64;
+const CELL: usize = manylight_shaders::constants::FAN_OUT as usize;
 /// A new group lands in any free place, so it counts for this many moves.
 const MOVES_PER_INSERTION: usize = 1024;
 const MOVES_PER_GROUP_BEFORE_SORTING: usize = 128;
@@ -22,24 +22,32 @@ crate::shader_struct! {
         half_size: Vec3,
         meshlets: u32,
         world_from_local: [Vec4; 3],
+        errors: Vec4,
+        first_simplified: u32,
         positions: u32,
         mask: u32,
-        _end: [u32; 2],
+        _end: u32,
     }
 }
 
 impl CasterGroup {
     pub fn new(mesh: &StoredMesh, group: &MeshGroup, world_from_local: &Affine3A) -> Self {
         let bounds = Bounds::from(group.bounds.transformed(world_from_local));
+        let axes =
+            world_from_local.matrix3.to_cols_array_2d().map(|axis| Vec3::from(axis).length());
+        let stretch = Vec3::from(axes).max_element().max(f32::MIN_POSITIVE);
         Self {
             center: bounds.center,
             first_meshlet: group.first_meshlet,
             half_size: bounds.half_size,
             meshlets: group.meshlets,
             world_from_local: [0, 1, 2].map(|row| Mat4::from(*world_from_local).row(row)),
+            // No larger than the largest float, since shaders may assume that none is infinite.
+            errors: (Vec4::from(group.errors) * stretch).min(Vec4::MAX),
+            first_simplified: group.first_simplified,
             positions: mesh.vertices.start,
             mask: mesh.mask,
-            _end: [0; 2],
+            _end: 0,
         }
     }
 

@@ -23,8 +23,8 @@ pub struct PagedConfig {
     /// The most that the atlas, its page table and its work lists take, in MiB. A frame that needs
     /// more coarsens all its shadows alike. The atlas also stays within one storage binding.
     pub memory_mib: u32,
-    /// The most pieces into which a frame splits its crowded pages. Beyond it, they are drawn whole,
-    /// which is slower. The list never takes more than a 64th of the memory.
+    /// The most pieces into which a frame splits its crowded pages. Beyond it, they are drawn again, whole,
+    /// which is slower. The list never takes more than a 32nd of the memory.
     pub most_jobs: u32,
     /// The mean number of lights a pixel whose visibility is resolved ahead of shading, at a byte
     /// each. Beyond it, the fragment shader looks them up, which is slower.
@@ -49,7 +49,7 @@ pub(super) struct Budget {
 impl Budget {
     pub fn new(config: PagedConfig, largest_binding: u64) -> Self {
         let bytes = u64::from(config.memory_mib) << 20;
-        let jobs = (bytes / 64 / 8).min(config.most_jobs.into()).min(1 << 22) as u32;
+        let jobs = (bytes / 32 / 12).min(config.most_jobs.into()).min(1 << 22) as u32;
         let mut budget = Self { config, largest_binding, slots: 0, table_entries: 256, jobs };
         // The table's size is a power of two, so this sizes it for the most slots there could be.
         let most_slots = (bytes.min(largest_binding) / PAGE_BYTES).min(MOST_SLOTS);
@@ -67,7 +67,7 @@ impl Budget {
     /// The counters, the draw list, four free lists, the requests, and the jobs.
     pub fn work_bytes(&self) -> u64 {
         size_of::<WorkCounters>() as u64
-            + 4 * u64::from(5 * self.slots + self.table_entries / 2 + 2 * self.jobs)
+            + 4 * u64::from(5 * self.slots + self.table_entries / 2 + 3 * self.jobs)
     }
 
     pub fn bytes(&self) -> u64 {

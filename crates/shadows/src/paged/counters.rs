@@ -12,6 +12,7 @@ manylight_gpu::shader_struct! {
         requests: u32,
         draws: u32,
         jobs: u32,
+        crowded_pages: u32,
         visibility_blocks: u32,
         coarsening: f32,
         rounds: u32,

@@ -40,9 +40,8 @@ pub(super) struct Kernels {
     keep_pages: Kernel,
     place_new_pages: Kernel,
     plan_pages: Kernel,
-    draw_pages: Kernel,
     plan_jobs: Kernel,
-    draw_jobs: Kernel,
+    draw: Kernel,
     resolve: Kernel,
 }
 
@@ -59,9 +58,8 @@ impl Kernels {
             keep_pages: request.kernel("keep_pages"),
             place_new_pages: request.kernel("place_new_pages"),
             plan_pages: request.kernel("plan_pages"),
-            draw_pages: draw.kernel("draw_pages"),
             plan_jobs: request.kernel("plan_jobs"),
-            draw_jobs: draw.kernel("draw_jobs"),
+            draw: draw.kernel("draw"),
             resolve: resolve.kernel("resolve"),
         }
     }
@@ -101,14 +99,12 @@ impl Kernels {
         encoder: &mut wgpu::CommandEncoder,
         inputs: &Inputs<'_>,
     ) -> Result<(), Error> {
-        let (pass, constants) = (
-            &mut compute_pass(encoder, "draw pages"),
-            &[inputs.suns(), ("MASKS", inputs.has_masks.into())],
-        );
-        self.plan_pages.dispatch(pass, inputs.resources, &[], ONE)?;
-        self.draw_pages.dispatch(pass, inputs.resources, constants, inputs.planned(3))?;
-        self.plan_jobs.dispatch(pass, inputs.resources, &[], ONE)?;
-        self.draw_jobs.dispatch(pass, inputs.resources, constants, inputs.planned(3))
+        let (pass, resources) = (&mut compute_pass(encoder, "draw pages"), inputs.resources);
+        self.plan_pages.dispatch(pass, resources, &[], ONE)?;
+        self.draw.dispatch(pass, resources, &[inputs.suns()], inputs.planned(3))?;
+        self.plan_jobs.dispatch(pass, resources, &[], ONE)?;
+        let for_jobs = &[inputs.suns(), ("JOBS", 1.0), ("MASKS", inputs.has_masks.into())];
+        self.draw.dispatch(pass, resources, for_jobs, inputs.planned(3))
     }
 
     /// Works out each light's visibility at each pixel.
