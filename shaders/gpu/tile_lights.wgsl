@@ -15,6 +15,12 @@ fn ml_tile_lights(pixel: vec2u, blended: bool) -> MlTileLights {
     return MlTileLights(0u, entry, ml_tile_masks[entry]);
 }
 
+// The hottest loops ask this at their end. Mesa's software driver runs all of a loop's body before it
+// leaves, so a test at the start would cost it a turn.
+fn ml_is_last(lights: MlTileLights) -> bool {
+    return lights.word.x == 0u;
+}
+
 fn ml_next_in_tile(lights: ptr<function, MlTileLights>) -> bool {
     let bits = (*lights).word.x;
     (*lights).light = (*lights).word.y + firstTrailingBit(bits);

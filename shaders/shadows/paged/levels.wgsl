@@ -17,8 +17,13 @@ fn ml_light_weight(light: u32, receiver: MlReceiver) -> f32 {
 fn ml_total_weight(tile: MlTileLights, receiver: MlReceiver) -> f32 {
     var lights = tile;
     var total = 0.0;
-    while ml_next_in_tile(&lights) {
-        total += ml_light_weight(lights.light, receiver);
+    loop {
+        if ml_next_in_tile(&lights) {
+            total += ml_light_weight(lights.light, receiver);
+        }
+        if ml_is_last(lights) {
+            break;
+        }
     }
     return total;
 }

@@ -52,9 +52,14 @@ fn request_area(light: u32, face: u32, level: u32, low: vec2f, high: vec2f, marg
         last = min(last, vec2i((1 << level) - 1));
     }
     var page = first;
-    while page.y <= last.y && first.x <= last.x {
-        request(ml_page_key(light, face, level, page));
-        page = select(page + vec2i(1, 0), vec2i(first.x, page.y + 1), page.x == last.x);
+    if all(first <= last) {
+        loop {
+            request(ml_page_key(light, face, level, page));
+            if all(page == last) {
+                break;
+            }
+            page = select(page + vec2i(1, 0), vec2i(first.x, page.y + 1), page.x == last.x);
+        }
     }
 }
 
@@ -67,8 +72,25 @@ fn request_filtered(light: u32, face: u32, level: u32, area: vec4f, margin: f32,
         // A disc stretches by the square root of three at a face's corner.
         reach += ML_SOFT_TEXELS * 1.75;
     }
-    for (var octave = 0u; octave < octaves; octave++) {
-        request_area(light, face, level - octave, area.xy, area.zw, reach);
+    loop {
+        octaves--;
+        request_area(light, face, level - octaves, area.xy, area.zw, reach);
+        if octaves == 0u {
+            break;
+        }
+    }
+}
+
+fn request_for_receiver(light: u32, receiver: MlReceiver, level: f32) {
+    var used = u32(level);
+    loop {
+        let probe = ml_probe(light, receiver, used);
+        // The margin covers rounding that differs between this kernel and those that read.
+        request_filtered(light, probe.face, used, probe.uv.xyxy, 0.05, probe.closeness);
+        if !(f32(used) < level) {
+            break;
+        }
+        used++;
     }
 }
 
@@ -83,17 +105,19 @@ fn for_pixels(@builtin(global_invocation_id) id: vec3u) {
     loop {
         // A loop of its own, so that neighbours meet again at the costly part.
         var weight = 0.0;
-        while !(weight > 0.0) && ml_next_in_tile(&lights) {
-            weight = select(ml_light_weight(lights.light, receiver), 0.0, ml_has(ml_lights[lights.light].flags, ML_UNSHADOWED));
+        loop {
+            if ml_next_in_tile(&lights) && !ml_has(ml_lights[lights.light].flags, ML_UNSHADOWED) {
+                weight = ml_light_weight(lights.light, receiver);
+            }
+            if weight > 0.0 || ml_is_last(lights) {
+                break;
+            }
         }
-        if !(weight > 0.0) {
+        if weight > 0.0 {
+            request_for_receiver(lights.light, receiver, ml_page_level(lights.light, receiver, weight / total));
+        }
+        if ml_is_last(lights) {
             break;
-        }
-        let level = ml_page_level(lights.light, receiver, weight / total);
-        for (var used = u32(level); used <= u32(ceil(level)); used++) {
-            let probe = ml_probe(lights.light, receiver, used);
-            // The margin covers rounding that differs between this kernel and those that read.
-            request_filtered(probe.light, probe.face, used, probe.uv.xyxy, 0.05, probe.closeness);
         }
     }
 }

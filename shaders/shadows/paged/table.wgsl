@@ -23,11 +23,13 @@ fn ml_entry_at(index: u32) -> u32 {
 fn ml_find_page(key: vec2u) -> u32 {
     let hash = ml_hash(key);
     var found = ML_NO_ENTRY;
-    for (var probe = 0u; probe < ML_MOST_PROBES; probe++) {
+    var probe = 0u;
+    loop {
         let entry = ml_entry_at(hash + probe);
         let held = vec2u(ml_lookup_word(entry), ml_lookup_word(entry + 1u));
         found = select(ML_NO_ENTRY, entry, all(held == key));
-        if found != ML_NO_ENTRY || held.x == 0u {
+        probe++;
+        if found != ML_NO_ENTRY || held.x == 0u || probe == ML_MOST_PROBES {
             break;
         }
     }

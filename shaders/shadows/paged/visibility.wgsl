@@ -19,8 +19,13 @@ fn ml_taps(probe: MlProbe, level: u32, cell: vec2i) -> MlTaps {
 // The unblocked share of a light at a level, blended with the next level by its fraction.
 fn ml_visibility_at(light: u32, receiver: MlReceiver, level: f32) -> f32 {
     var visibility = 0.0;
-    for (var used = u32(level); used <= u32(ceil(level)); used++) {
+    var used = u32(level);
+    loop {
         visibility += (1.0 - abs(f32(used) - level)) * ml_filtered_visibility(ml_probe(light, receiver, used), used);
+        if !(f32(used) < level) {
+            break;
+        }
+        used++;
     }
     return select(visibility, 1.0, ml_has(ml_lights[light].flags, ML_UNSHADOWED));
 }
