@@ -17,7 +17,7 @@ fn staleness(slot: Slot) -> u32 {
     if slot.shadow_version != ml_lights[light].shadow_version {
         return LIGHT_MOVED;
     }
-    let page = page_of(slot.key);
+    let page = page_of(slot);
     if page.sun && (ml_paged.invalidated & 2u) != 0u {
         return NEWLY_NEEDED;
     }
@@ -28,9 +28,13 @@ fn staleness(slot: Slot) -> u32 {
     return select(0u, CASTER_CHANGED, changed);
 }
 
-fn occupy(index: u32, key: vec2u, entry: u32, reason: u32) {
+// `drawn_to` is the reach of what the slot holds.
+fn occupy(index: u32, key: vec2u, entry: u32, stale: u32, drawn_to: u32) {
     let light = light_of(key);
-    slots[index] = Slot(key, ml_lights[light].shadow_version, ml_paged.frame);
+    let needed = ml_lookup_word(entry + 3u);
+    let reason = select(stale, NEWLY_NEEDED, stale == 0u && needed > drawn_to);
+    let reach = select(needed, drawn_to, reason == 0u);
+    slots[index] = Slot(key, ml_lights[light].shadow_version, (reach & ~FRAME_BITS) | (ml_paged.frame & FRAME_BITS));
     atomicStore(&ml_lookup[entry + 2u], index + 1u);
     atomicStore(&ml_lookup[entry + 3u], reason);
     atomicAdd(&light_counters[light][0], 1u);
@@ -52,11 +56,11 @@ fn keep_pages(@builtin(global_invocation_id) id: vec3u) {
         let reason = staleness(slot);
         let entry = ml_find_page(slot.key);
         if entry != ML_NO_ENTRY {
-            occupy(id.x, slot.key, entry, reason);
+            occupy(id.x, slot.key, entry, reason, slot.reach_and_use | FRAME_BITS);
             return;
         }
         if reason == 0u {
-            let unused_frames = ml_paged.frame - slot.last_used;
+            let unused_frames = (ml_paged.frame - slot.reach_and_use) & FRAME_BITS;
             age = 1u + u32(unused_frames < 256u) + u32(unused_frames < 16u);
         } else {
             slots[id.x].key = vec2u();
@@ -79,7 +83,7 @@ fn place_new_pages(@builtin(global_invocation_id) id: vec3u) {
     for (var age = 0u; age < AGES; age++) {
         let free = atomicLoad(&work.free_slots[age]);
         if turn < free {
-            occupy(work.lists[free_list(age) + turn], key, entry, NEWLY_NEEDED);
+            occupy(work.lists[free_list(age) + turn], key, entry, NEWLY_NEEDED, 0u);
             return;
         }
         turn -= free;

@@ -137,7 +137,7 @@ fn draw_cell(page: Page, own: Task, cell: u32, cost_before: u32, lane: u32) -> u
 }
 
 fn draw_cells(own: Task, lane: u32) {
-    let page = page_of(slots[own.slot].key);
+    let page = page_of(slots[own.slot]);
     var cost = 0u;
     var first = own.first_cell;
     loop {

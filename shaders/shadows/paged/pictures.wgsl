@@ -7,7 +7,7 @@ struct Picture {
 
 @bind var<uniform> picture: Picture;
 @bind var<storage, read> ml_lookup: array<u32>;
-// Each slot's key, version and last use.
+// Each slot's key, version, and in its lowest 20 bits its last use.
 @bind var<storage, read> slots: array<vec4u>;
 
 const UNUSED = vec3f(0.012, 0.012, 0.015);
@@ -32,7 +32,7 @@ fn atlas(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     let closeness = ml_from_ordered_bits(vec4u(ml_atlas[(slot * ML_PAGE + within.y) * ML_PAGE + within.x])).x;
     let light = slots[slot].x & 0xffffu;
     let color = depth_color(closeness, ml_is_sun(light), f32(light) * 0.618);
-    return output_color(color * select(0.2, 1.0, slots[slot].w == ml_paged.frame));
+    return output_color(color * select(0.2, 1.0, (slots[slot].w ^ ml_paged.frame) << 12u == 0u));
 }
 
 // The direction at a place in a cross of 4 by 3 faces, seen from inside; zero off the cross.

@@ -33,6 +33,7 @@ fn plan_round() {
 fn clear_table(@builtin(global_invocation_id) id: vec3u) {
     atomicStore(&ml_lookup[ml_entry_at(id.x)], 0u);
     atomicStore(&ml_lookup[ml_entry_at(id.x) + 1u], 0u);
+    atomicStore(&ml_lookup[ml_entry_at(id.x) + 3u], 0u);
 }
 
 fn folded(workgroups: u32) -> vec4u {

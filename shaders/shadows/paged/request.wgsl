@@ -11,21 +11,21 @@ fn ml_lookup_word(index: u32) -> u32 {
 
 // Each word of a key is claimed on its own. Whoever matches the first competes for the second, and
 // the loser moves on, so an entry always ends up with one requester's whole key.
-fn request(key: vec2u) {
+fn entry_for(key: vec2u) -> u32 {
     let hash = ml_hash(key);
     var probe = 0u;
     while probe < ML_MOST_PROBES {
         let entry = ml_entry_at(hash + probe);
         let held = vec2u(ml_lookup_word(entry), ml_lookup_word(entry + 1u));
         if all(held == key) {
-            return;
+            return entry;
         }
         if any((held != key) & (held != vec2u())) {
             probe++;
             continue;
         }
         if atomicLoad(&work.requests) >= most_requests() {
-            return;
+            return ML_NO_ENTRY;
         }
         let second = held.x != 0u;
         let claim = atomicCompareExchangeWeak(&ml_lookup[entry + u32(second)], 0u, select(key.x, key.y, second));
@@ -34,14 +34,25 @@ fn request(key: vec2u) {
             if index < most_requests() {
                 work.lists[request_list() + index] = entry;
             }
-            return;
+            return entry;
         }
     }
     atomicMax(&work.requests, most_requests());
+    return ML_NO_ENTRY;
+}
+
+// `depth` is the receiver's, along the face's axis. Nothing behind the last receiver need be drawn.
+fn request(key: vec2u, depth: f32) {
+    let entry = entry_for(key);
+    // Rounding up by as much as an eighth keeps the page valid while the camera sees a little more.
+    let reach = ml_ordered_bits(depth + 1e-3 * abs(depth)) | FRAME_BITS;
+    if entry != ML_NO_ENTRY && reach > ml_lookup_word(entry + 3u) {
+        atomicMax(&ml_lookup[entry + 3u], reach);
+    }
 }
 
 // Asks for the pages under a rectangle of uv, with a margin in texels.
-fn request_area(light: u32, face: u32, level: u32, low: vec2f, high: vec2f, margin: f32) {
+fn request_area(light: u32, face: u32, level: u32, low: vec2f, high: vec2f, margin: f32, depth: f32) {
     let sun = ml_is_sun(light);
     let grid = ml_grid(sun, level);
     var first = vec2i(floor(((low + grid.shift) * grid.scale - margin) / f32(ML_PAGE_CELLS)));
@@ -54,7 +65,7 @@ fn request_area(light: u32, face: u32, level: u32, low: vec2f, high: vec2f, marg
     var page = first;
     if all(first <= last) {
         loop {
-            request(ml_page_key(light, face, level, page));
+            request(ml_page_key(light, face, level, page), depth);
             if all(page == last) {
                 break;
             }
@@ -63,18 +74,18 @@ fn request_area(light: u32, face: u32, level: u32, low: vec2f, high: vec2f, marg
     }
 }
 
-// The same for all that the light's filter can read there.
-fn request_filtered(light: u32, face: u32, level: u32, area: vec4f, margin: f32, closeness: f32) {
+// The same for all that the light's filter can read there, for receivers between two depths.
+fn request_filtered(light: u32, face: u32, level: u32, area: vec4f, margin: f32, depths: vec2f) {
     var octaves = 1u;
     var reach = margin;
     if ml_has(ml_lights[light].flags, ML_SOFT) {
-        octaves = min(ml_soft_octaves(light, 1.001 * closeness, ml_grid(ml_is_sun(light), level).scale), level + 1u);
+        octaves = min(ml_soft_octaves(light, 1.001 / depths.x, ml_grid(ml_is_sun(light), level).scale), level + 1u);
         // A disc stretches by the square root of three at a face's corner.
         reach += ML_SOFT_TEXELS * 1.75;
     }
     loop {
         octaves--;
-        request_area(light, face, level - octaves, area.xy, area.zw, reach);
+        request_area(light, face, level - octaves, area.xy, area.zw, reach, depths.y);
         if octaves == 0u {
             break;
         }
@@ -86,7 +97,7 @@ fn request_for_receiver(light: u32, receiver: MlReceiver, level: f32) {
     loop {
         let probe = ml_probe(light, receiver, used);
         // The margin covers rounding that differs between this kernel and those that read.
-        request_filtered(light, probe.face, used, probe.uv.xyxy, 0.05, probe.closeness);
+        request_filtered(light, probe.face, used, probe.uv.xyxy, 0.05, vec2f(select(1.0 / probe.closeness, -probe.closeness, probe.sun)));
         if !(f32(used) < level) {
             break;
         }
@@ -148,7 +159,7 @@ fn request_box(light: u32, face: u32, center: vec3f, half_size: vec3f, footprint
     let wanted = ml_level_for_texel(sun, abs(middle) + 0.5 * size, footprint * ML_BLENDED_PIXELS);
     let level = u32(max(min(wanted, log2(MOST_PAGES_ACROSS / max(pages, 1e-30))), 0.0));
     // The margin covers the receiver's lift along its normal.
-    request_filtered(light, face, level, area, 1.5, 1.0 / near);
+    request_filtered(light, face, level, area, 1.5, vec2f(near, middle.z + size.z));
 }
 
 @compute @workgroup_size(64)

@@ -4,6 +4,7 @@
 // The words of ml_lookup before the page table. The first holds the coarsening, in levels.
 const ML_LOOKUP_HEADER = 4u;
 // An entry of the page table is its key, its slot plus one, and why it was drawn in this frame.
+// Until it has a slot, the last word is the depth of its farthest receiver.
 const ML_ENTRY_WORDS = 4u;
 const ML_NO_ENTRY = 0u;
 // The table is at most half full, so no real run of entries comes near this length.
@@ -23,13 +24,11 @@ fn ml_entry_at(index: u32) -> u32 {
 fn ml_find_page(key: vec2u) -> u32 {
     let hash = ml_hash(key);
     var found = ML_NO_ENTRY;
-    var probe = 0u;
-    loop {
+    for (var probe = 0u; probe < ML_MOST_PROBES; probe++) {
         let entry = ml_entry_at(hash + probe);
         let held = vec2u(ml_lookup_word(entry), ml_lookup_word(entry + 1u));
         found = select(ML_NO_ENTRY, entry, all(held == key));
-        probe++;
-        if found != ML_NO_ENTRY || held.x == 0u || probe == ML_MOST_PROBES {
+        if found != ML_NO_ENTRY || held.x == 0u {
             break;
         }
     }
