@@ -62,6 +62,8 @@ pub enum Program {
     AtlasPictures,
     /// The renderer's depth prepass.
     Prepass,
+    /// Leaves hidden instances out of the renderer's main pass.
+    Occlusion,
     /// The renderer's casters in whole cubes, all faces in a pass or one.
     CubePass { multiview: bool },
     /// The renderer's light meter.
@@ -77,7 +79,7 @@ impl Program {
     pub fn all() -> Vec<Self> {
         use Program::*;
         let mut all = vec![FaceNormal, CubeCaster, CullLights, Deform, RequestPages, DrawPages];
-        all.extend([ResolveVisibility, AtlasPictures, Prepass, Overlay]);
+        all.extend([ResolveVisibility, AtlasPictures, Prepass, Occlusion, Overlay]);
         for on in [false, true] {
             all.extend([FindReceivers { multisampled: on }, CubePass { multiview: on }]);
         }
@@ -153,18 +155,26 @@ impl Program {
             ]),
             Self::Prepass => own(&[files!(
                 "gpu/face_normal",
+                "render/placement",
                 "render/instances",
                 "render/camera",
                 "render/prepass"
             )]),
-            Self::CubePass { .. } => {
-                [Self::CubeCaster.parts(), own(&[files!("render/instances", "render/cube_caster")])]
-                    .concat()
-            }
+            Self::Occlusion => own(&[files!("gpu/view", "render/placement", "render/occlusion")]),
+            Self::CubePass { .. } => [
+                Self::CubeCaster.parts(),
+                own(&[files!("render/placement", "render/instances", "render/cube_caster")]),
+            ]
+            .concat(),
             Self::Meter(shadows) => [host(shadows), vec![files!("render/meter")]].concat(),
             Self::Forward(shadows) => {
                 let pages = if shadows == Shadows::Paged { "" } else { files!("render/no_pages") };
-                let scene = files!("render/instances", "render/camera", "render/forward");
+                let scene = files!(
+                    "render/placement",
+                    "render/instances",
+                    "render/camera",
+                    "render/forward"
+                );
                 let colors = files!("render/tone_map", "render/false_color", "render/views");
                 [host(shadows), vec![constants::INTERNAL, pages, scene, colors]].concat()
             }

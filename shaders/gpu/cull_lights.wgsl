@@ -7,6 +7,8 @@ const LANES = 64u;
 const WORDS = ML_MAX_LIGHTS / 32u;
 
 @bind var<storage, read_write> ml_tile_masks: array<vec2u>;
+// The least and the greatest depth drawn in each tile. The greatest is 0 if nothing was.
+@bind var<storage, read_write> ml_tile_depths: array<vec2f>;
 
 // Depth bits, which order as the depths do: the greatest, and the complement of the least.
 var<workgroup> depth_bounds: array<atomic<u32>, 2>;
@@ -98,6 +100,9 @@ fn for_opaque(@builtin(workgroup_id) tile: vec3u, @builtin(local_invocation_inde
     let depths = tile_depths(tile.xy, lane);
     let ordered = select(depths, depths.yx, ml_view.far_depth == 0.0);
     let occupied = atomicLoad(&depth_bounds[1]) != 0u;
+    if lane == 0u {
+        ml_tile_depths[tile.y * ml_view.tiles.x + tile.x] = select(vec2f(1.0, 0.0), depths, occupied);
+    }
     store_list(tile.y * ml_view.tiles.x + tile.x, lane, capsule(tile.xy, ordered.x, ordered.y), occupied);
 }
 

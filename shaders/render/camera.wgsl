@@ -3,16 +3,6 @@
 // Whether a section plane hides part of the scene.
 override SECTION: bool = false;
 
-struct Camera {
-    clip_from_relative: mat4x4f,
-    // Relative to the camera. Its positive side is hidden.
-    section_plane: vec4f,
-    position: vec3f,
-    // What multiplies radiance, or zero to use the meter.
-    exposure: f32,
-    work_light_direction: vec3f,
-}
-
 // What the light meter found in this frame.
 struct Metering {
     // Zero if no light reaches the view.

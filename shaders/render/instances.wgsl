@@ -3,11 +3,6 @@
 // A bit for each texture and each MATERIAL_ flag that a pipeline handles.
 override MATERIAL: u32 = 0u;
 
-struct Instance {
-    // The rows of an affine matrix.
-    world_from_local: array<vec4f, 3>,
-}
-
 struct Material {
     base_color: vec4f,
     emissive: vec3f,

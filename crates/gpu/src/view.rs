@@ -207,6 +207,10 @@ impl View {
                 .create_view(&wgpu::TextureViewDescriptor { dimension, ..Default::default() });
             self.resources.set("ml_receivers", &view);
             self.resources.set("receivers_out", &view);
+            let bytes = 8 * u64::from(uniform.tiles.element_product());
+            let depths =
+                plumbing::buffer(&self.device, "tile depths", bytes, BufferUsages::STORAGE);
+            self.resources.set("ml_tile_depths", &depths);
         }
         Ok(())
     }

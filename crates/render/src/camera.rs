@@ -23,7 +23,7 @@ pub struct CameraGroup {
     device: wgpu::Device,
     queue: wgpu::Queue,
     pub layout: wgpu::BindGroupLayout,
-    uniform: wgpu::Buffer,
+    pub uniform: wgpu::Buffer,
 }
 
 impl CameraGroup {

@@ -5,9 +5,11 @@ use std::ops::Range;
 use glam::Vec3;
 use manylight_core::{Aabb, Frustum};
 use manylight_gpu::plumbing::GpuVec;
-use manylight_shaders::constants::MATERIAL_BLENDED;
 
-use crate::mirror::{Instances, Placed, Surfaces, Variant};
+use crate::{
+    mirror::{Instances, Placed, Surfaces, Variant},
+    occlusion::Occlusion,
+};
 
 pub const INSTANCE_LAYOUT: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
     array_stride: 4,
@@ -17,10 +19,12 @@ pub const INSTANCE_LAYOUT: wgpu::VertexBufferLayout<'static> = wgpu::VertexBuffe
 
 #[derive(Clone)]
 pub struct Draw {
-    batch: usize,
+    pub batch: usize,
     pub variant: Variant,
     /// A part of the frame's list of instances.
-    listed: Range<u32>,
+    pub listed: Range<u32>,
+    /// Its number among the draws whose hidden instances the GPU takes out.
+    pub tested: Option<usize>,
 }
 
 /// What a camera sees.
@@ -43,7 +47,8 @@ pub struct DrawList {
 
 impl DrawList {
     pub fn new(device: &wgpu::Device) -> Self {
-        let listed = GpuVec::new(device, wgpu::BufferUsages::VERTEX, 1);
+        let listed =
+            GpuVec::new(device, wgpu::BufferUsages::VERTEX | wgpu::BufferUsages::STORAGE, 1);
         Self { listed, chosen: Vec::new(), counts: Vec::new() }
     }
 
@@ -59,7 +64,12 @@ impl DrawList {
         for (instance, placed) in instances.placed.iter().filter(|(_, placed)| keep(placed)) {
             let batch = placed.batch as usize;
             if self.counts[batch] == 0 {
-                draws.push(Draw { batch, variant: instances.batches[batch].variant, listed: 0..0 });
+                draws.push(Draw {
+                    batch,
+                    variant: instances.batches[batch].variant,
+                    listed: 0..0,
+                    tested: None,
+                });
             }
             self.counts[batch] += 1;
             self.chosen.push([placed.batch, instance as u32]);
@@ -91,7 +101,7 @@ impl DrawList {
         let seen =
             self.select(instances, |placed| placed.visible && frustum.may_see(&placed.bounds));
         let (blended, mut depth): (Vec<_>, Vec<_>) =
-            seen.into_iter().partition(|draw| draw.variant.material_flags & MATERIAL_BLENDED != 0);
+            seen.into_iter().partition(|draw| draw.variant.is_blended());
         let bounds = |draw: &Draw| {
             instances.placed[self.listed.items()[draw.listed.start as usize] as usize].bounds
         };
@@ -115,21 +125,33 @@ impl DrawList {
         self.listed.upload(encoder);
     }
 
+    pub fn buffer(&self) -> &wgpu::Buffer {
+        self.listed.buffer()
+    }
+
     /// Draws with bind groups 0 and 1 as the caller set them.
     pub fn record<'p>(
         &self,
         pass: &mut wgpu::RenderPass<'_>,
         surfaces: &Surfaces,
+        occlusion: &Occlusion,
         draws: &[Draw],
         pipeline: impl Fn(Variant) -> &'p wgpu::RenderPipeline,
     ) {
         surfaces.meshes.bind(pass);
-        pass.set_vertex_buffer(1, self.listed.buffer().slice(..));
+        let mut list_is_bound = false;
         // wgpu skips a pipeline or a bind group that is already set.
         for draw in draws {
             let batch = &surfaces.instances.batches[draw.batch];
             pass.set_pipeline(pipeline(draw.variant));
             pass.set_bind_group(2, &batch.material, &[]);
+            let was_bound = std::mem::replace(&mut list_is_bound, draw.tested.is_none());
+            if let Some(tested) = draw.tested {
+                occlusion.draw(pass, tested);
+                continue;
+            } else if !was_bound {
+                pass.set_vertex_buffer(1, self.listed.buffer().slice(..));
+            }
             let first_vertex = batch.mesh.vertices.start as i32;
             pass.draw_indexed(batch.mesh.indices.clone(), first_vertex, draw.listed.clone());
         }

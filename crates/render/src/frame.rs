@@ -15,6 +15,7 @@ use crate::{
     draws::{Draw, DrawList},
     meter::Meter,
     mirror::Mirror,
+    occlusion::Occlusion,
     overlay::Overlay,
     pipelines::{Forward, Pass, Pipelines},
     shadows::{Method, Shadowing},
@@ -43,6 +44,7 @@ pub struct Stages {
     pub lighting: Lighting,
     camera: CameraGroup,
     list: DrawList,
+    occlusion: Occlusion,
     pipelines: Pipelines,
     meter: Meter,
     overlay: Overlay,
@@ -56,6 +58,7 @@ impl Stages {
             lighting: Lighting::new(device, queue),
             camera: CameraGroup::new(device, queue),
             list: DrawList::new(device),
+            occlusion: Occlusion::new(device),
             pipelines: Pipelines::new(device),
             meter: Meter::new(device),
             overlay: Overlay::new(device),
@@ -110,7 +113,11 @@ impl Stages {
         self.view.record(encoder, &mut self.mirror.lamps.lights, &input)?;
         frame.reporter.mark(encoder, recorded, "light culling");
         self.record_shadows(encoder, &mut frame, recorded, camera)?;
-        self.record_shading(encoder, &mut frame, recorded, camera, &draws.shaded)?;
+        let (instances, buffers) =
+            (&self.mirror.surfaces.instances, [&self.camera.uniform, self.list.buffer()]);
+        let shaded =
+            self.occlusion.record(encoder, draws.shaded, instances, &self.view, buffers)?;
+        self.record_shading(encoder, &mut frame, recorded, camera, &shaded)?;
         self.overlay.record(encoder, settings.view, targets.picture.as_ref(), target)?;
         frame.reporter.mark(encoder, recorded, "shading");
 
@@ -224,7 +231,7 @@ impl Stages {
         draws: &[Draw],
     ) {
         pass.set_bind_group(0, camera, &[]);
-        self.list.record(pass, &self.mirror.surfaces, draws, |variant| {
+        self.list.record(pass, &self.mirror.surfaces, &self.occlusion, draws, |variant| {
             self.pipelines.get(kind, variant)
         });
     }

@@ -30,6 +30,7 @@ mod frame;
 mod gpu;
 mod meter;
 mod mirror;
+mod occlusion;
 mod overlay;
 mod pipelines;
 mod renderer;

@@ -42,6 +42,10 @@ pub struct Forward {
 }
 
 impl Variant {
+    pub fn is_blended(self) -> bool {
+        self.material_flags & MATERIAL_BLENDED != 0
+    }
+
     /// The part that matters where only holes and culling do. Those without holes sort first.
     pub fn in_depth(self) -> Self {
         let holes =
@@ -144,7 +148,7 @@ fn compile(
         Pass::Cube { multiview_mask } => views = multiview_mask,
         Pass::Forward(forward) => {
             constants.extend(forward.constants(variant));
-            let blend = has(MATERIAL_BLENDED).then_some(wgpu::BlendState::ALPHA_BLENDING);
+            let blend = variant.is_blended().then_some(wgpu::BlendState::ALPHA_BLENDING);
             (target, count) =
                 (Some(wgpu::ColorTargetState { blend, ..forward.format.into() }), forward.samples);
             depth.depth_write_enabled = Some(false);

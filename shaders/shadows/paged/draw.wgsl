@@ -13,7 +13,7 @@
 
 // Meshlets that a page draws before it hands out jobs. With the largest group after them, this stays
 // below the 65,535 loop iterations at which Mesa's software driver ends an invocation.
-const MESHLETS_BEFORE_JOBS = 48u;
+const MESHLETS_BEFORE_JOBS = 128u;
 // A simpler copy of a group serves if it strays by no more than this many texels.
 const SIMPLIFIED_TEXELS = 0.25;
 

@@ -5,7 +5,7 @@
 // one is queued, and each lane tests it against a column of texels that it keeps in registers.
 
 const LANES = FAN_OUT;
-const SMALL_TEXELS = 32u;
+const SMALL_TEXELS = 24u;
 
 @bind var<storage, read> caster_vertices: array<u32>;
 @bind var<storage, read> caster_triangles: array<u32>;

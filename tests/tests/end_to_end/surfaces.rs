@@ -7,7 +7,7 @@ use manylight_core::{
     AlphaMode, Image, Light, Material, Mesh, MorphTarget, Settings, Texture, View,
 };
 use manylight_render::read_image;
-use manylight_scene::{MorphWeights, Surfaces};
+use manylight_scene::{MorphWeights, Surface, Surfaces, Transform};
 
 use crate::{
     rays::{Tracer, assert_right_shadows},
@@ -121,4 +121,21 @@ fn a_target_that_is_not_srgb_gets_the_same_colours() {
     );
     renderer.draw_atlas(&target).unwrap();
     assert!(read() != cube);
+}
+
+#[test]
+fn leaving_out_hidden_instances_loses_none_that_show() {
+    let (mut scene, viewpoint) = yard(1.0);
+    add_light(&mut scene, viewpoint.position, Light { casts_shadows: false, ..Light::point(30.0) });
+    add_box(&mut scene, [0.0, 1.5, -1.5], [5.0, 3.0, 0.1]);
+    let (ball, mut random) =
+        (Surface::new(Mesh::sphere(0.25, 12), Material::default()), fastrand::Rng::with_seed(5));
+    for _ in 0..100 {
+        let place =
+            Vec3::new(random.f32() * 8.0 - 4.0, random.f32() * 3.0 - 1.0, random.f32() * 8.0 - 4.0);
+        let node = scene.spawn("ball", Transform::at(place), None);
+        scene.insert(node, Surfaces::from(ball.clone()));
+    }
+    let truth = Tracer::new(&mut scene).truth(&viewpoint, SIZE).open;
+    assert!(differing(&measure(&mut scene, &viewpoint, &lux_settings()), &truth, 0.05) < 15);
 }

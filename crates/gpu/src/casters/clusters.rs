@@ -1,5 +1,6 @@
 //! Cuts triangles into meshlets and groups, and makes simpler copies of each group for coarse pages.
 
+use glam::Vec3;
 use manylight_core::Aabb;
 use manylight_shaders::constants::FAN_OUT;
 use meshopt::{SimplifyOptions, VertexDataAdapter};
@@ -8,6 +9,7 @@ use rayon::prelude::*;
 use crate::plumbing::sort_in_space;
 
 const TRIANGLES: usize = FAN_OUT as usize;
+const MASKED_MESHLETS: usize = 8;
 /// Each has about half the triangles of the one before.
 pub(super) const COPIES: usize = 4;
 
@@ -27,6 +29,25 @@ pub(super) struct Group {
     pub meshlets: Vec<Meshlet>,
     /// Ever simpler copies, each with how far it strays from the true surface.
     pub copies: Vec<(f32, Vec<Meshlet>)>,
+}
+
+impl Group {
+    /// Smaller groups, because masked meshlets are slow and a frame waits for its longest job. They
+    /// have no simpler copies, which would smear the mask.
+    pub fn for_mask(&self) -> impl Iterator<Item = Self> {
+        self.meshlets.chunks(MASKED_MESHLETS).map(|meshlets| Self {
+            bounds: meshlets.iter().map(Meshlet::bounds).collect(),
+            meshlets: meshlets.to_vec(),
+            copies: Vec::new(),
+        })
+    }
+}
+
+impl Meshlet {
+    fn bounds(&self) -> Aabb {
+        let (center, half_size) = (Vec3::from(self.center), Vec3::from(self.half_size));
+        Aabb::new(center - half_size, center + half_size)
+    }
 }
 
 pub(super) fn groups(positions: &[[f32; 3]], indices: &[u32]) -> Vec<Group> {
@@ -113,7 +134,6 @@ fn simpler_copies(positions: &[[f32; 3]], corners: &[u32]) -> Vec<(f32, Vec<Mesh
 
 #[cfg(test)]
 mod tests {
-    use glam::Vec3;
     use manylight_core::Mesh;
     use manylight_shaders::constants::MESHLET_WORDS;
 

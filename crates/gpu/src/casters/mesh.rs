@@ -93,8 +93,7 @@ impl CasterMesh {
         if !vertices.iter().any(|vertex| solid(thickest, vertex)) {
             self.groups.clear();
         } else if !vertices.iter().all(|vertex| solid(thinnest, vertex)) {
-            // A simpler copy would smear the mask.
-            self.groups.iter_mut().for_each(|group| group.copies.clear());
+            self.groups = self.groups.iter().flat_map(Group::for_mask).collect();
             let sampler_bits =
                 sampler_bits(mask.texture.map(|texture| texture.sampler).unwrap_or_default());
             self.mask = Some(PreparedMask { image, sampler_bits, cutoff: mask.cutoff, vertices });

@@ -19,7 +19,7 @@ pub fn shader_module(device: &wgpu::Device, program: Program, group: u32) -> wgp
         ..wgpu::ShaderRuntimeChecks::checked()
     };
     // SAFETY: bounds checks stay on. Every loop in our programs ends by a count, a finite set of bits
-    // or a list's end, and every integer divisor is a constant above zero.
+    // or a list's end, and every integer divisor is above zero.
     unsafe {
         device.create_shader_module_trusted(
             wgpu::ShaderModuleDescriptor { label: Some(&label), source },

@@ -30,6 +30,8 @@ pub struct Batch {
     pub mesh: StoredMesh,
     pub material: wgpu::BindGroup,
     pub variant: Variant,
+    /// Whether its vertices can leave the mesh's bounds.
+    pub deformed: bool,
 }
 
 /// What culling reads of an instance.

@@ -131,7 +131,8 @@ impl Surfaces {
         self.batches.load(batches.cloned(), variant, |key, variant| {
             let mesh = self.meshes.cache.acquire(&key.mesh).clone();
             let material = self.materials.cache.acquire(&key.material).clone();
-            Ok(self.instances.batches.insert(Batch { mesh, material, variant }))
+            let deformed = key.mesh.deformed_by.is_some();
+            Ok(self.instances.batches.insert(Batch { mesh, material, variant, deformed }))
         })
     }
 
