@@ -27,8 +27,12 @@ pub struct Renderer {
     stages: Stages,
     targets: Option<Targets>,
     shadowing: Option<Shadowing>,
+    /// The one before, if either has no shadows, so that turning them off and on keeps the atlas.
+    parked: Option<Shadowing>,
     reporter: Reporter,
     in_flight: VecDeque<wgpu::SubmissionIndex>,
+    /// While this is `Some`, commands wait here in place of being submitted.
+    held: Option<Vec<wgpu::CommandBuffer>>,
 }
 
 impl Renderer {
@@ -41,8 +45,10 @@ impl Renderer {
             stages: Stages::new(device, queue),
             targets: None,
             shadowing: None,
+            parked: None,
             reporter: Reporter::new(device, queue),
             in_flight: VecDeque::new(),
+            held: None,
         }
     }
 
@@ -57,10 +63,44 @@ impl Renderer {
         settings: &Settings,
         target: &wgpu::Texture,
     ) -> Result<(), RenderError> {
+        self.submit_held();
+        self.draw_frame(scene, viewpoint, settings, target)
+    }
+
+    /// As [`render`](Self::render), but the frame is not submitted until the next `render` or
+    /// [`finish`](Self::finish). Use it to upload a scene and compile its shaders on a loading
+    /// thread: wgpu cannot resize a window's surface while another thread submits.
+    pub fn render_later(
+        &mut self,
+        scene: &mut Scene,
+        viewpoint: &Viewpoint,
+        settings: &Settings,
+        target: &wgpu::Texture,
+    ) -> Result<(), RenderError> {
+        self.submit_held();
+        self.held = Some(Vec::new());
+        self.draw_frame(scene, viewpoint, settings, target)
+    }
+
+    fn submit_held(&mut self) {
+        self.in_flight.extend(self.held.take().map(|held| self.queue.submit(held)));
+    }
+
+    fn draw_frame(
+        &mut self,
+        scene: &mut Scene,
+        viewpoint: &Viewpoint,
+        settings: &Settings,
+        target: &wgpu::Texture,
+    ) -> Result<(), RenderError> {
         let same_shadows =
             self.shadowing.as_ref().is_some_and(|held| held.settings == settings.shadows);
         self.wait(if same_shadows { FRAMES_IN_FLIGHT - 1 } else { 0 })?;
-        self.shadowing.take_if(|_| !same_shadows);
+        if !same_shadows {
+            let resumed = self.parked.take().filter(|parked| parked.settings == settings.shadows);
+            self.parked = std::mem::replace(&mut self.shadowing, resumed)
+                .filter(|before| before.settings.is_none() || settings.shadows.is_none());
+        }
         let start = Instant::now();
         scene.update();
         let result = self.submit(|this, encoder| {
@@ -92,6 +132,7 @@ impl Renderer {
 
     /// Waits until the GPU has finished every frame.
     pub fn finish(&mut self) -> Result<(), RenderError> {
+        self.submit_held();
         self.wait(0)
     }
 
@@ -128,6 +169,7 @@ impl Renderer {
         picture: AtlasPicture,
         target: &wgpu::Texture,
     ) -> Result<(), RenderError> {
+        self.submit_held();
         self.submit(|this, encoder| match &mut this.shadowing {
             Some(Shadowing { method: Method::Paged(paged), .. }) => {
                 Ok(paged.record_picture(encoder, &this.stages.view, picture, target)?)
@@ -147,7 +189,10 @@ impl Renderer {
         catching(&self.device.clone(), || {
             let mut encoder = self.device.create_command_encoder(&Default::default());
             let result = record(self, &mut encoder);
-            self.in_flight.push_back(self.queue.submit([encoder.finish()]));
+            match &mut self.held {
+                Some(held) => held.push(encoder.finish()),
+                None => self.in_flight.push_back(self.queue.submit([encoder.finish()])),
+            }
             result
         })
     }
@@ -169,7 +214,7 @@ impl Renderer {
     }
 
     fn start_afresh(&mut self) {
-        (self.targets, self.shadowing) = (None, None);
+        (self.targets, self.shadowing, self.parked, self.held) = (None, None, None, None);
         self.in_flight.clear();
         self.reporter.abandon(&self.device);
         if let Ok(stages) = catching(&self.device, || Ok(Stages::new(&self.device, &self.queue))) {
