@@ -45,7 +45,7 @@ fn ml_page_level(light: u32, receiver: MlReceiver, share: f32) -> f32 {
     let cosine = -dot(receiver.normal, select(normalize(point), ml_lights[light].axis, sun));
     let pixels = clamp(ML_FINEST_PIXELS * inverseSqrt(1.5 * share), ML_FINEST_PIXELS, ML_COARSEST_PIXELS);
     // Light that grazes a surface stretches each texel across it.
-    let level = ml_level_for_texel(sun, point, receiver.footprint * pixels * sqrt(max(cosine, 1.0 / 16.0)));
+    let level = ml_level_for_texel(sun, point, receiver.footprint * pixels * sqrt(max(cosine, 1.0 / 10.0)));
     let blend = saturate((fract(level) - 1.0) / ML_LEVEL_BLEND + 1.0);
     return floor(level) + select(blend, 0.0, ml_has(ml_lights[light].flags, ML_SOFT));
 }

@@ -5,7 +5,7 @@
 // one is queued, and each lane tests it against a column of texels that it keeps in registers.
 
 const LANES = FAN_OUT;
-const SMALL_TEXELS = 24u;
+const SMALL_TEXELS = 32u;
 
 @bind var<storage, read> caster_vertices: array<u32>;
 @bind var<storage, read> caster_triangles: array<u32>;
@@ -122,34 +122,35 @@ fn draw_samples(triangle: Triangle, mask: Mask, skip: vec2u, step: vec2u) {
     }
 }
 
-fn draw_run(triangle: Triangle, at_top: vec4f, bounds: vec4u, run: u32, before: vec4f) -> vec4f {
-    if 4u * run + 3u < bounds.y || 4u * run > bounds.w {
-        return before;
-    }
+// `rows` are the first and last that the triangle covers in this column.
+fn draw_run(triangle: Triangle, at_top: f32, rows: vec2f, run: u32) -> vec4f {
     let y = f32(4u * run) + vec4f(0.0, 1.0, 2.0, 3.0);
-    let least = min(min(at_top.x + triangle.edge_a.y * y, at_top.y + triangle.edge_b.y * y), at_top.z + triangle.edge_c.y * y);
-    let closeness = min(at_top.w + triangle.closeness.y * y, vec4f(triangle.most_closeness));
-    return select(before, max(before, closeness), least >= vec4f());
+    let closeness = min(at_top + triangle.closeness.y * y, vec4f(triangle.most_closeness));
+    return select(vec4f(ML_NOTHING), closeness, (y >= rows.xxxx) & (y <= rows.yyyy));
 }
 
 fn draw_column(triangle: Triangle, x: u32) {
     let bounds = unpack_bounds(triangle.bounds);
-    let place = vec2f(f32(x), 1.0);
-    let at_top = vec4f(
-        select(-3e38, dot(triangle.edge_a.xz, place), x >= bounds.x && x <= bounds.z),
-        dot(triangle.edge_b.xz, place),
-        dot(triangle.edge_c.xz, place),
-        dot(triangle.closeness.xz, place),
+    let edges = transpose(mat3x3f(triangle.edge_a, triangle.edge_b, triangle.edge_c));
+    // Each edge bounds the rows from above or from below, where it crosses the column.
+    let crossings = -(edges[0] * f32(x) + edges[2]) / select(edges[1], vec3f(1e-30), edges[1] == vec3f());
+    let from_above = edges[1] >= vec3f();
+    let first = select(vec3f(f32(bounds.y)), crossings, from_above);
+    let last = select(crossings, vec3f(f32(bounds.w)), from_above);
+    let rows = vec2f(
+        max(max(first.x, first.y), max(first.z, f32(bounds.y))),
+        select(-1.0, min(min(last.x, last.y), min(last.z, f32(bounds.w))), x >= bounds.x && x <= bounds.z),
     );
+    let at_top = dot(triangle.closeness.xz, vec2f(f32(x), 1.0));
     // Written out, because a variable index would take the column out of registers.
-    column[0] = draw_run(triangle, at_top, bounds, 0u, column[0]);
-    column[1] = draw_run(triangle, at_top, bounds, 1u, column[1]);
-    column[2] = draw_run(triangle, at_top, bounds, 2u, column[2]);
-    column[3] = draw_run(triangle, at_top, bounds, 3u, column[3]);
-    column[4] = draw_run(triangle, at_top, bounds, 4u, column[4]);
-    column[5] = draw_run(triangle, at_top, bounds, 5u, column[5]);
-    column[6] = draw_run(triangle, at_top, bounds, 6u, column[6]);
-    column[7] = draw_run(triangle, at_top, bounds, 7u, column[7]);
+    column[0] = max(column[0], draw_run(triangle, at_top, rows, 0u));
+    column[1] = max(column[1], draw_run(triangle, at_top, rows, 1u));
+    column[2] = max(column[2], draw_run(triangle, at_top, rows, 2u));
+    column[3] = max(column[3], draw_run(triangle, at_top, rows, 3u));
+    column[4] = max(column[4], draw_run(triangle, at_top, rows, 4u));
+    column[5] = max(column[5], draw_run(triangle, at_top, rows, 5u));
+    column[6] = max(column[6], draw_run(triangle, at_top, rows, 6u));
+    column[7] = max(column[7], draw_run(triangle, at_top, rows, 7u));
 }
 
 // Every lane of the workgroup calls this together, and takes one triangle.
