@@ -5,8 +5,7 @@
 struct MlResolvedLights {
     light: u32,
     visibility: f32,
-    block: u32,
-    end: u32,
+    next_block: u32,
     lane: u32,
     // The current block's lights, and the bytes of those not yet visited.
     lights: vec2u,
@@ -21,26 +20,33 @@ struct MlUnresolvedLights {
 fn ml_resolved_lights(fragment: ManylightFragment) -> MlResolvedLights {
     var lights = MlResolvedLights();
     if !fragment.blended {
-        let header = ml_tile_header(fragment.pixel, fragment.sample);
-        lights.block = ml_lookup[header];
-        lights.end = lights.block + ml_lookup[header + 1u] * ML_BLOCK_WORDS;
-        lights.lane = 2u + (fragment.pixel.y % 8u) * 8u + fragment.pixel.x % 8u;
+        lights.next_block = ml_lookup[ml_tile_header(fragment.pixel, fragment.sample)];
+        lights.lane = ML_BLOCK_HEAD + (fragment.pixel.y % 8u) * 8u + fragment.pixel.x % 8u;
     }
     return lights;
 }
 
 // Skips the lights that are wholly blocked at this pixel.
 fn ml_next_resolved(walk: ptr<function, MlResolvedLights>) -> bool {
-    while (*walk).bytes == 0u && (*walk).block != (*walk).end {
-        let block = (*walk).block;
-        (*walk).lights = vec2u(ml_lookup[block], ml_lookup[block + 1u]);
-        (*walk).bytes = ml_lookup[block + (*walk).lane];
-        (*walk).block = block + ML_BLOCK_WORDS;
+    if (*walk).bytes == 0u && (*walk).next_block > ML_UNRESOLVED {
+        loop {
+            let block = (*walk).next_block;
+            (*walk).next_block = ml_lookup[block];
+            (*walk).lights = vec2u(ml_lookup[block + 1u], ml_lookup[block + 2u]);
+            let wholly_lit = (*walk).lights.y >> 28u;
+            (*walk).bytes = 0xffffffffu >> ((32u - 8u * wholly_lit) & 31u);
+            if wholly_lit == 0u {
+                (*walk).bytes = ml_lookup[block + (*walk).lane];
+            }
+            if (*walk).bytes != 0u || (*walk).next_block == ML_LAST_BLOCK {
+                break;
+            }
+        }
     }
     let bytes = (*walk).bytes;
     let shift = firstTrailingBit(bytes) & 24u;
     (*walk).visibility = f32((bytes >> shift) & 0xffu) / 255.0;
-    (*walk).light = (select((*walk).lights.x, (*walk).lights.y, shift >= 16u) >> ((2u * shift) & 16u)) & 0xffffu;
+    (*walk).light = (select((*walk).lights.x, (*walk).lights.y, shift >= 16u) >> ((2u * shift) & 16u)) & (ML_MAX_LIGHTS - 1u);
     (*walk).bytes = bytes & (0xffffff00u << shift);
     return bytes != 0u;
 }

@@ -45,13 +45,16 @@ fn ml_entry_under(probe: MlProbe, level: u32) -> u32 {
     return ml_find_page(ml_page_key(probe.light, probe.face, level, page));
 }
 
-// Resolved visibility is kept for tiles of 8 by 8 pixels. A tile's header is the start of its list and
-// its number of blocks. A block is four lights in two words, and then a word of four bytes for each
-// pixel. A tile that found no room has ML_UNRESOLVED for its start, and is looked up while shading.
-const ML_BLOCK_WORDS = 66u;
-const ML_UNRESOLVED = 0u;
+// Resolved visibility is kept for tiles of 8 by 8 pixels, as a chain of blocks of up to four lights.
+// Lights that are blocked in the whole tile are left out. A block is a link to the next, and two words
+// of lights. If they reach the whole tile, the top four bits count them. If not, a word of four bytes
+// follows for each pixel. A tile's header is a link too.
+const ML_BLOCK_HEAD = 3u;
+const ML_LAST_BLOCK = 0u;
+// The header of a tile that found no room, and is looked up while shading.
+const ML_UNRESOLVED = 1u;
 
 fn ml_tile_header(pixel: vec2u, sample: u32) -> u32 {
     let tiles = (ml_view.size + 7u) / 8u;
-    return ml_paged.tile_headers + 2u * ((sample * tiles.y + pixel.y / 8u) * tiles.x + pixel.x / 8u);
+    return ml_paged.tile_headers + (sample * tiles.y + pixel.y / 8u) * tiles.x + pixel.x / 8u;
 }

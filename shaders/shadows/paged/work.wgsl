@@ -7,7 +7,7 @@ struct WorkCounters {
     draws: u32,
     jobs: u32,
     crowded_pages: u32,
-    visibility_blocks: u32,
+    visibility_words: u32,
     // In levels: each doubles the width of every texel.
     coarsening: f32,
     rounds: u32,
@@ -21,7 +21,7 @@ struct Work {
     draws: atomic<u32>,
     jobs: atomic<u32>,
     crowded_pages: atomic<u32>,
-    visibility_blocks: atomic<u32>,
+    visibility_words: atomic<u32>,
     coarsening: f32,
     rounds: u32,
     slots_taken: atomic<u32>,

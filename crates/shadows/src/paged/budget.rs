@@ -26,14 +26,14 @@ pub struct PagedConfig {
     /// The most pieces into which a frame splits its crowded pages. Beyond it, they are drawn again, whole,
     /// which is slower. The list never takes more than a 32nd of the memory.
     pub most_jobs: u32,
-    /// The mean number of lights a pixel whose visibility is resolved ahead of shading, at a byte
-    /// each. Beyond it, the fragment shader looks them up, which is slower.
+    /// Room for this many lights with a shadow's edge in the mean tile, at a byte a pixel each.
+    /// Beyond it, the fragment shader looks shadows up itself, which is slower.
     pub resolved_lights: u32,
 }
 
 impl Default for PagedConfig {
     fn default() -> Self {
-        Self { memory_mib: 256, most_jobs: 1 << 20, resolved_lights: 32 }
+        Self { memory_mib: 256, most_jobs: 1 << 20, resolved_lights: 24 }
     }
 }
 

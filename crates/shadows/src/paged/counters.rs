@@ -13,7 +13,7 @@ manylight_gpu::shader_struct! {
         draws: u32,
         jobs: u32,
         crowded_pages: u32,
-        visibility_blocks: u32,
+        visibility_words: u32,
         coarsening: f32,
         rounds: u32,
         slots_taken: u32,
@@ -32,7 +32,7 @@ manylight_gpu::shader_struct! {
 /// The room that a frame had for resolved visibility.
 #[derive(Clone, Copy, Default)]
 pub(super) struct VisibilityRoom {
-    pub blocks: u32,
+    pub words: u32,
     pub bytes: u64,
 }
 
@@ -54,7 +54,7 @@ pub(super) fn statistics(bytes: &[u8], budget: &Budget, room: VisibilityRoom) ->
             as u32,
         jobs: work.jobs.min(budget.jobs),
         jobs_without_room: work.jobs.saturating_sub(budget.jobs),
-        visibility_overflowed: work.visibility_blocks > room.blocks,
+        visibility_overflowed: work.visibility_words > room.words,
         memory_bytes: budget.bytes(),
         visibility_bytes: room.bytes,
     };

@@ -31,8 +31,9 @@ use crate::ShadowStatistics;
 
 /// Suns' pages are numbered from a point near the camera, which moves in steps of this many metres.
 const SUN_CENTER_STEP: f32 = 256.0;
-/// Four lights in two words, and a word for each of a tile's 64 pixels.
-const BLOCK_WORDS: u64 = 66;
+/// For four lights that shade part of a tile: a link, the lights, and a word for each of 64 pixels.
+/// Three more leave room for four that light all of it.
+const BLOCK_WORDS: u64 = 70;
 
 manylight_gpu::shader_struct! {
     struct PagedUniform as "MlPaged" {
@@ -228,7 +229,7 @@ impl PagedShadows {
     fn reserve_lookup(&mut self, frame: &ViewFrame) -> Result<VisibilityRoom, Error> {
         let tiles = u64::from(frame.size[0].div_ceil(8)) * u64::from(frame.size[1].div_ceil(8));
         let table = u64::from(self.budget.table_words());
-        let lists = table + 2 * tiles * u64::from(frame.samples);
+        let lists = table + tiles * u64::from(frame.samples);
         let most_words = plumbing::largest_storage(&self.device) / 4;
         Error::check_limit("bytes of page table", 4 * lists, 4 * most_words)?;
         // Only the tiles with edges in them resolve more than their first sample.
@@ -248,7 +249,7 @@ impl PagedShadows {
         }
         (self.uniform.tile_headers, self.uniform.tile_lists, self.uniform.lookup_end) =
             (table as u32, lists as u32, end as u32);
-        Ok(VisibilityRoom { blocks: blocks as u32, bytes: self.lookup.size() - 4 * table })
+        Ok(VisibilityRoom { words: (end - lists) as u32, bytes: self.lookup.size() - 4 * table })
     }
 }
 
