@@ -60,6 +60,12 @@ fn a_typed_rig_reads_and_survives_a_save_with_its_comments() {
 }
 
 #[test]
+fn every_key_of_version_1_reads_and_is_saved_unchanged() {
+    let text = include_str!("version-1.rig.toml").replace('\r', "");
+    assert_eq!(text_of(&parse(&text).unwrap(), &text), text);
+}
+
+#[test]
 fn a_rig_saved_on_windows_reads_the_same() {
     let windows =
         STUDY.replace('\n', "\r\n").replace("\"models/study.glb\"", r"'models\study.glb'");
