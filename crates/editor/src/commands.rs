@@ -105,7 +105,8 @@ commands! {
 }
 
 impl Editor {
-    pub(crate) fn read_shortcuts(&mut self) {
+    /// While a field or a menu has `taken` the keys, only saving gets through.
+    pub(crate) fn read_shortcuts(&mut self, taken: bool) {
         // The right button gives the letter keys to flying.
         if self.context.input(|input| input.pointer.secondary_down()) {
             return;
@@ -114,7 +115,7 @@ impl Editor {
             let command = match event {
                 Event::Copy => Some(Command::Copy),
                 Event::Cut => Some(Command::Cut),
-                Event::Paste(text) => {
+                Event::Paste(text) if !taken => {
                     self.paste(&text);
                     None
                 }
@@ -125,8 +126,11 @@ impl Editor {
                 }
                 _ => None,
             };
-            let dragging = self.viewport.is_dragging();
-            let allowed = command.filter(|command| !dragging || *command == Command::Cancel);
+            let allowed = command.filter(|command| match command {
+                Command::Save => true,
+                Command::Cancel => !taken,
+                _ => !taken && !self.viewport.is_dragging(),
+            });
             self.commands.extend(allowed);
         }
     }

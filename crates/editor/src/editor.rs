@@ -79,8 +79,8 @@ impl Editor {
     pub fn ui(&mut self, ui: &mut Ui) {
         self.follow_files();
         let revision = self.document.revision();
-        if !self.keys_are_taken && self.dialogs.is_empty() && !self.files.is_opening() {
-            self.read_shortcuts();
+        if self.dialogs.is_empty() && !self.files.is_opening() {
+            self.read_shortcuts(self.keys_are_taken);
         }
         self.show_panels(ui);
         if !self.commands.is_empty() {

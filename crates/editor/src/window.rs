@@ -59,6 +59,11 @@ pub fn wgpu_setup() -> WgpuSetup {
 /// Opens the editor on a `.gltf`, a `.glb`, a `.rig.toml` or the demo, and returns when it closes.
 /// Call it from the main thread.
 pub fn run(file: Option<PathBuf>) -> Result<(), EditorError> {
+    // A mistyped name or command should not flash a window first.
+    if let Some(path) = &file {
+        path.metadata()
+            .map_err(|cause| EditorError::Open(format!("{}: {cause}", path.display())))?;
+    }
     let folders = etcetera::choose_base_strategy().map_err(|_| EditorError::NoHome)?;
     let state_folder = folders.state_dir().unwrap_or(folders.data_dir()).join("manylight");
 

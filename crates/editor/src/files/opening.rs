@@ -39,6 +39,8 @@ pub(super) struct Opened {
     camera: Camera,
     picker: Picker,
     renderer: Renderer,
+    /// Whether the first view has none of the scene's own light, as from outside a closed level.
+    is_dark: bool,
 }
 
 fn read(source: &Source, progress: &Progress) -> Result<Document, String> {
@@ -69,7 +71,7 @@ fn open(source: Source, gpu: &RenderState, progress: &Progress) -> Result<Opened
     progress.set("Preparing the GPU", 0.85);
     let camera = Camera::opening(&document, ASPECT);
     let renderer = Renderer::new(&gpu.device, &gpu.queue);
-    Ok(Opened { source, document, camera, picker, renderer })
+    Ok(Opened { source, document, camera, picker, renderer, is_dark: false })
 }
 
 impl Opened {
@@ -79,7 +81,9 @@ impl Opened {
         let ev100 =
             picture::start_metering(renderer, &mut document.stage, &camera.viewpoint, ASPECT)
                 .and_then(|()| picture::metered(renderer, &document.stage));
-        document.hold_exposure(ev100.map_err(|error| format!("{}: {error}", document.title()))?);
+        let ev100 = ev100.map_err(|error| format!("{}: {error}", document.title()))?;
+        document.hold_exposure(ev100);
+        self.is_dark = ev100.is_none();
         Ok(self)
     }
 }
@@ -103,10 +107,12 @@ impl Editor {
         }
     }
 
-    fn install(&mut self, Opened { source, document, camera, picker, renderer }: Opened) {
+    fn install(&mut self, opened: Opened) {
+        let Opened { source, document, camera, picker, renderer, is_dark } = opened;
         self.picture.adopt(renderer);
         self.playback = Playback::opening(&document.stage);
         self.viewport = Viewport::opening(&document);
+        self.viewport.work_light = is_dark;
         self.panels = Panels::default();
         (self.document, self.camera, self.picker) = (document, camera, picker);
         (self.files.has_opened, self.files.followed, self.files.reloading) = (true, None, None);

@@ -1,5 +1,7 @@
 use std::fs;
 
+use eframe::egui::{ViewportCommand, ViewportEvent, ViewportId};
+
 use super::*;
 
 #[test]
@@ -24,7 +26,12 @@ fn work_survives_a_failed_save_a_close_and_an_abrupt_end() {
     let mut session = Session::open(&path);
     session.place(Key::Num1, &[[1.0, 0.0, 1.0]]);
     let work = session.rig();
-    session.chord(Modifiers::COMMAND, Key::Q);
+    let window = session.0.input_mut().viewports.entry(ViewportId::ROOT).or_default();
+    window.events.push(ViewportEvent::Close);
+    session.0.step();
+    let commands = &session.0.output().viewport_output[&ViewportId::ROOT].commands;
+    assert!(commands.contains(&ViewportCommand::CancelClose));
+    session.settle();
     assert!(session.shows("Save level first?"));
     session.choose("Save");
     session.enter("no such folder/level");

@@ -89,7 +89,7 @@ impl Viewport {
             offset: 0.0,
             snap: Snap { on: false, metres: 0.0, degrees: 15.0 },
             view: View::Lit,
-            work_light: !picture::is_lit(&document.stage),
+            work_light: false,
             icons: true,
             probe: None,
             rect: Rect::from_min_size(Pos2::ZERO, vec2(1.0, 1.0)),
