@@ -275,6 +275,10 @@ impl Flicker {
     }
 }
 
+// A valid lamp holds no NaN. With `Eq`, rigs compare the lamps that they share by address alone.
+impl Eq for Lamp {}
+impl Eq for LampChanges {}
+
 impl From<LampChanges> for Lamp {
     fn from(changes: LampChanges) -> Self {
         changes.applied_to(&Self::default())

@@ -1,6 +1,6 @@
 //! Lights in the scene: the rig's lamps, and the models' own after the rig's changes.
 
-use std::{collections::HashMap, sync::Arc};
+use std::sync::Arc;
 
 use glam::Vec3;
 use manylight_core::{Light, Material};
@@ -156,11 +156,10 @@ impl Stage {
     }
 
     pub(super) fn stage_lamps(&mut self, recheck_all: bool) {
-        let mut earlier: HashMap<Entity, StagedLamp> =
-            self.lamps.drain(..).map(|old| (old.node, old)).collect();
+        let mut earlier: Vec<_> = self.lamps.drain(..).map(Some).collect();
         let mut stale = self.gather_own_lights(&mut earlier);
         stale.extend(self.gather_rig_lamps(&mut earlier));
-        for gone in earlier.into_values().filter(|gone| gone.own.is_none()) {
+        for gone in earlier.iter().flatten().filter(|gone| gone.own.is_none()) {
             self.scene.despawn(gone.node);
         }
         let indexed = |(index, staged): (usize, &StagedLamp)| {
@@ -189,13 +188,24 @@ impl Stage {
         self.motion.find_moving_lamps(&self.lamps);
     }
 
+    /// Takes a lamp out of the earlier list, unless its node has gone with its model.
+    fn take_earlier(
+        &self,
+        earlier: &mut [Option<StagedLamp>],
+        key: &LampKey,
+    ) -> Option<StagedLamp> {
+        let old = earlier[*self.lamp_indices.get(key)?].take();
+        old.filter(|old| self.scene.world().contains(old.node))
+    }
+
     /// Lists the models' lights, and returns for each whether its node is out of date.
-    fn gather_own_lights(&mut self, earlier: &mut HashMap<Entity, StagedLamp>) -> Vec<bool> {
+    fn gather_own_lights(&mut self, earlier: &mut [Option<StagedLamp>]) -> Vec<bool> {
         let mut stale = Vec::new();
         for model in &self.models {
             let Some(entry) = self.rig.model(model.id) else { continue };
             for OwnLight { path, node, original } in &model.lights {
-                let (changes, old) = (entry.lights.get(&**path), earlier.remove(node));
+                let key = LampKey::Model(model.id, path.clone());
+                let (changes, old) = (entry.lights.get(&**path), self.take_earlier(earlier, &key));
                 let current = old.as_ref().is_some_and(|old| same(old.changes.as_ref(), changes));
                 stale.push(!current);
                 self.lamps.push(match old {
@@ -208,7 +218,7 @@ impl Stage {
                             changes: changes.cloned(),
                             own: Some(original.clone()),
                             bulb: old.and_then(|old| old.bulb),
-                            ..StagedLamp::new(LampKey::Model(model.id, path.clone()), *node, lamp)
+                            ..StagedLamp::new(key, *node, lamp)
                         }
                     }
                 });
@@ -218,12 +228,16 @@ impl Stage {
     }
 
     /// Lists the rig's lamps, and returns for each whether its node is out of date.
-    fn gather_rig_lamps(&mut self, earlier: &mut HashMap<Entity, StagedLamp>) -> Vec<bool> {
-        let alive = |old: &&StagedLamp| old.own.is_none() && self.scene.world().contains(old.node);
-        let nodes: HashMap<u32, Entity> =
-            earlier.values().filter(alive).map(|old| (old.lamp.id, old.node)).collect();
+    fn gather_rig_lamps(&mut self, earlier: &mut [Option<StagedLamp>]) -> Vec<bool> {
         let mut stale = Vec::new();
         for lamp in &self.rig.lights {
+            let mut old = self.take_earlier(earlier, &LampKey::Rig(lamp.id));
+            let current = old.as_ref().is_some_and(|old| Arc::ptr_eq(&old.lamp, lamp));
+            stale.push(!current);
+            if let Some(old) = old.take_if(|_| current && lamp.fixture.is_none()) {
+                self.lamps.push(old);
+                continue;
+            }
             let parent = lamp.fixture.as_ref().and_then(|fixture| {
                 let model = self.rig.model_of(fixture).unwrap_or_default();
                 let staged = self.models.iter().find(|staged| staged.id == model);
@@ -234,8 +248,6 @@ impl Stage {
                 }
                 node
             });
-            let old = nodes.get(&lamp.id).and_then(|node| earlier.remove(node));
-            stale.push(old.as_ref().is_none_or(|old| !Arc::ptr_eq(&old.lamp, lamp)));
             let staged = old.unwrap_or_else(|| {
                 let node = self.scene.spawn(&lamp.name, Transform::default(), parent);
                 StagedLamp::new(LampKey::Rig(lamp.id), node, lamp.clone())

@@ -11,7 +11,7 @@ mod props;
 mod tests;
 
 use std::{
-    collections::{HashMap, HashSet},
+    collections::HashSet,
     path::{Path, PathBuf},
     sync::OnceLock,
 };
@@ -103,7 +103,7 @@ pub struct Stage {
     models: Vec<StagedModel>,
     props: Vec<StagedProp>,
     lamps: Vec<StagedLamp>,
-    lamp_indices: HashMap<LampKey, usize>,
+    lamp_indices: foldhash::HashMap<LampKey, usize>,
     orphans: Vec<Orphan>,
     shapes: props::Shapes,
     motion: motion::Motion,

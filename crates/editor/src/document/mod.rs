@@ -39,11 +39,13 @@ pub(crate) enum Item {
     Object(u32, Arc<str>),
 }
 
+type Selection = IndexSet<Item, foldhash::fast::RandomState>;
+
 /// A state to return to, and the name of the edit that left it.
 struct Step {
     label: &'static str,
     rig: Rig,
-    selection: IndexSet<Item>,
+    selection: Selection,
 }
 
 #[derive(Default)]
@@ -52,7 +54,7 @@ pub(crate) struct Document {
     /// Where the rig is saved, once it has been.
     pub path: Option<PathBuf>,
     /// The last is the one that the inspector shows.
-    pub selection: IndexSet<Item>,
+    pub selection: Selection,
     /// Why the last edit was refused, until someone takes it.
     pub refusal: Option<String>,
     /// Held through a gesture, because measuring after each move would visit every vertex.

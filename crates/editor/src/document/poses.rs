@@ -86,10 +86,16 @@ impl Document {
 
     /// The selected things that can move, and where they are.
     pub fn selected_poses(&self) -> Vec<(Item, Pose)> {
+        self.movable().map(|(item, node)| (item.clone(), Pose::of(&self.stage, node))).collect()
+    }
+
+    pub fn selected_positions(&self) -> impl Iterator<Item = Vec3> {
+        self.movable().map(|(_, node)| placement(&self.stage, Some(node)).position())
+    }
+
+    fn movable(&self) -> impl Iterator<Item = (&Item, Entity)> {
         let movable = self.selection.iter().filter(|item| !matches!(item, Item::Object(..)));
-        movable
-            .filter_map(|item| Some((item.clone(), Pose::of(&self.stage, self.node_of(item)?))))
-            .collect()
+        movable.filter_map(|item| Some((item, self.node_of(item)?)))
     }
 
     /// The box around some items, in metres.

@@ -4,6 +4,7 @@ mod camera;
 mod gizmo;
 mod handles;
 mod hud;
+mod icons;
 mod lens;
 mod navigation;
 mod overlay;
@@ -12,7 +13,9 @@ mod tools;
 use std::time::Duration;
 
 pub(crate) use camera::{Camera, Follow};
-use eframe::egui::{Color32, Painter, Pos2, Rect, Sense, Ui, emath::GuiRounding, pos2, vec2};
+use eframe::egui::{
+    Color32, Painter, Pos2, Rect, Sense, TextureHandle, Ui, emath::GuiRounding, pos2, vec2,
+};
 pub(crate) use lens::Lens;
 use manylight_assets::{
     rig::{Kind, Shape},
@@ -73,6 +76,7 @@ pub(crate) struct Viewport {
     /// While it stays selected, the next lamp is a copy of it.
     last_placed: Option<LampKey>,
     drag: Option<tools::Drag>,
+    disc: Option<TextureHandle>,
 }
 
 impl Default for Viewport {
@@ -97,6 +101,7 @@ impl Viewport {
             clicked_surface: None,
             last_placed: None,
             drag: None,
+            disc: None,
         };
         viewport.fit_lengths(document.yardstick());
         viewport

@@ -1,10 +1,9 @@
-//! What is drawn over the picture: icons, outlines, handles and previews.
+//! What is drawn over the picture: outlines, handles and previews.
 
-use eframe::egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, StrokeKind, vec2};
+use eframe::egui::{Align2, Color32, Painter, Rect, Stroke, StrokeKind, vec2};
 use glam::{BVec3, Vec3};
-use manylight_assets::{rig::Kind, stage::StagedLamp};
+use manylight_assets::rig::Kind;
 use manylight_core::Aabb;
-use manylight_scene::Placement;
 
 use super::{
     Lens, Tool,
@@ -20,32 +19,10 @@ use crate::{
     theme,
 };
 
-/// In points.
-pub(super) const ICON_RADIUS: f32 = 10.0;
 /// More outlines than this are only a tangle.
 const MOST_OUTLINES: usize = 8;
 
-pub(super) struct LampIcon<'a> {
-    pub staged: &'a StagedLamp,
-    pub at: Pos2,
-    position: Vec3,
-}
-
 impl Editor {
-    /// The lamps that can be seen and clicked.
-    pub(super) fn icons(&self) -> impl Iterator<Item = LampIcon<'_>> {
-        let (lens, stage) = (self.lens(), &self.document.stage);
-        let shown = stage.lamps().iter().filter(|staged| {
-            (self.viewport.icons && !staged.lamp.hidden || self.document.is_selected(&staged.key))
-                && self.camera.lamp() != Some(&staged.key)
-        });
-        shown.filter_map(move |staged| {
-            let position = stage.scene.get::<Placement>(staged.node)?.position();
-            let at = lens.project(position).filter(|at| lens.rect.contains(*at))?;
-            Some(LampIcon { staged, at, position })
-        })
-    }
-
     pub(super) fn paint_overlay(&mut self, painter: &Painter) {
         let lens = self.lens();
         let target = match (&self.viewport.drag, self.viewport.pointer) {
@@ -76,55 +53,6 @@ impl Editor {
             let (area, fill) =
                 (Rect::from_two_pos(drag.from, pointer), theme::ACCENT.gamma_multiply(0.1));
             painter.rect(area, 0.0, fill, (1.0, theme::ACCENT), StrokeKind::Inside);
-        }
-    }
-
-    fn paint_icons(&self, painter: &Painter, lens: &Lens, target: Option<&Target>) {
-        // Laid out once for all the lamps of a kind.
-        let glyphs = [Kind::Point, Kind::Spot, Kind::Sun].map(|kind| {
-            let glyph = theme::kind_icon(kind).unicode().into();
-            painter.layout_no_wrap(glyph, FontId::proportional(12.0), Color32::PLACEHOLDER)
-        });
-        // Among many lamps the distant ones shrink to dots, or they would bury the picture.
-        let crowded = self.document.stage.lamps().len() > 24;
-        let far = 0.02 * self.document.yardstick();
-        let mut hovered = None;
-        for LampIcon { staged, at, position } in self.icons() {
-            let selected = self.document.is_selected(&staged.key);
-            let tint =
-                if staged.shines { theme::lamp_tint(staged.light.color) } else { Color32::GRAY };
-            if matches!(target, Some(Target::Icon(Item::Lamp(key))) if *key == staged.key) {
-                hovered = Some((at, &staged.lamp.name));
-            }
-            let is_dot =
-                crowded && lens.metres_per_point(position) > far && staged.lamp.kind != Kind::Sun;
-            let radius = if is_dot { 3.5 } else { ICON_RADIUS - 1.0 };
-            // A visible bulb is its own icon.
-            if staged.lamp.bulb > 0.0 && staged.shines && !is_dot {
-                painter.circle_stroke(
-                    at,
-                    radius + 2.0,
-                    (1.5, if selected { theme::ACCENT } else { theme::DIM }),
-                );
-                continue;
-            }
-            if selected {
-                painter.circle_filled(at, radius + 2.0, theme::ACCENT);
-            }
-            painter.circle_filled(
-                at,
-                radius,
-                if selected { theme::BACKDROP } else { theme::SHADE },
-            );
-            if is_dot {
-                painter.circle_filled(at, 2.0, tint);
-            } else {
-                let glyph = &glyphs[staged.lamp.kind as usize];
-                painter.galley(at - glyph.mesh_bounds.center().to_vec2(), glyph.clone(), tint);
-            }
-        }
-        if let Some((at, name)) = hovered {
-            paint_tag(painter, at - vec2(0.0, 16.0), Align2::CENTER_BOTTOM, name);
         }
     }
 

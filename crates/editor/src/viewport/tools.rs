@@ -9,7 +9,7 @@ use super::{
     Snap, Tool,
     gizmo::{Gizmo, Part},
     handles::{Beam, Handle},
-    overlay::ICON_RADIUS,
+    icons::{ICON_RADIUS, LampIcon},
 };
 use crate::{
     Editor,
@@ -74,7 +74,7 @@ impl Editor {
 
     /// None while looking through a lamp, which the camera moves.
     pub(super) fn gizmo(&self) -> Option<Gizmo> {
-        let bounds = Aabb::around(self.document.selected_poses().iter().map(|(_, at)| at.position));
+        let bounds = Aabb::around(self.document.selected_positions());
         let shows = self.selects() && !bounds.is_empty() && self.camera.lamp().is_none();
         shows.then(|| Gizmo { center: bounds.center(), turns: self.viewport.tool == Tool::Rotate })
     }
@@ -99,7 +99,7 @@ impl Editor {
         let icon = |reach: f32| {
             let near = self.icons().filter(|icon| icon.at.distance(pointer) <= reach);
             // Of two in one place, such as a fresh duplicate, the selected one is meant.
-            let rank = |icon: &super::overlay::LampIcon| {
+            let rank = |icon: &LampIcon| {
                 icon.at.distance(pointer) - f32::from(self.document.is_selected(&icon.staged.key))
             };
             let nearest = near.min_by(|a, b| rank(a).total_cmp(&rank(b)))?;
