@@ -253,7 +253,7 @@ pub(crate) fn is_lit(stage: &Stage) -> bool {
     shines || stage.settings.ambient != Ambient::default()
 }
 
-/// Records a small frame for [`metered`] to read.
+/// Records a small frame for [`metered`] to read. It submits nothing, so any thread may call it.
 pub(crate) fn start_metering(
     renderer: &mut Renderer,
     stage: &mut Stage,
@@ -264,7 +264,7 @@ pub(crate) fn start_metering(
         Settings { exposure: Exposure::Automatic, view: View::Lit, ..stage.settings.clone() };
     let width = (METERING_HEIGHT as f32 * aspect.clamp(0.2, 5.0)) as u32;
     let target = renderer.create_target([width, METERING_HEIGHT], FORMAT)?;
-    renderer.render(&mut stage.scene, viewpoint, &settings, &target)
+    renderer.render_later(&mut stage.scene, viewpoint, &settings, &target)
 }
 
 /// The EV100 that suits that frame, to a tenth of a stop; `None` if no light of the stage's own

@@ -64,25 +64,24 @@ fn read(source: &Source, progress: &Progress) -> Result<Document, String> {
 }
 
 fn open(source: Source, gpu: &RenderState, progress: &Progress) -> Result<Opened, String> {
-    let document = read(&source, progress)?;
+    let mut document = read(&source, progress)?;
     progress.set("Sorting triangles", 0.7);
     let mut picker = Picker::default();
     picker.prepare(&document.stage.scene);
     progress.set("Preparing the GPU", 0.85);
     let camera = Camera::opening(&document, ASPECT);
-    let renderer = Renderer::new(&gpu.device, &gpu.queue);
+    let mut renderer = Renderer::new(&gpu.device, &gpu.queue);
+    picture::start_metering(&mut renderer, &mut document.stage, &camera.viewpoint, ASPECT)
+        .map_err(|error| format!("{}: {error}", document.title()))?;
     Ok(Opened { source, document, camera, picker, renderer, is_dark: false })
 }
 
 impl Opened {
     /// Only the window's thread may submit to the GPU.
     fn metered(mut self) -> Result<Self, String> {
-        let Self { document, renderer, camera, .. } = &mut self;
-        let ev100 =
-            picture::start_metering(renderer, &mut document.stage, &camera.viewpoint, ASPECT)
-                .and_then(|()| picture::metered(renderer, &document.stage));
-        let ev100 = ev100.map_err(|error| format!("{}: {error}", document.title()))?;
-        document.hold_exposure(ev100);
+        let ev100 = picture::metered(&mut self.renderer, &self.document.stage)
+            .map_err(|error| format!("{}: {error}", self.document.title()))?;
+        self.document.hold_exposure(ev100);
         self.is_dark = ev100.is_none();
         Ok(self)
     }
