@@ -140,7 +140,7 @@ impl Editor {
     }
 
     fn rename(&mut self) {
-        self.panels.hidden = false;
+        (self.panels.hidden, self.panels.tab) = (false, Tab::Lamps);
         self.panels.table.rename(self.document.active_lamp());
     }
 

@@ -120,11 +120,17 @@ impl Editor {
         Panel::top("toolbar").frame(theme::toolbar()).show(ui, |ui| self.show_toolbar(ui));
         Panel::bottom("status").frame(theme::bar()).show(ui, |ui| self.show_status(ui));
         if !self.panels.hidden {
-            let widest = ui.available_width() * 0.36;
-            let side = |panel: Panel, width| panel.default_size(width).max_size(widest);
+            let width = ui.available_width();
+            let side = |panel: Panel, least: f32| {
+                panel.default_size(least.max(284.0)).size_range(least..=least.max(0.4 * width))
+            };
+            // A narrow window has room for one panel, so the table becomes a tab of the other.
+            let narrow = width < 900.0;
             // First, so that a typed value lands before a click elsewhere changes the selection.
-            side(Panel::right("inspector"), 296.0).show(ui, |ui| self.show_inspector(ui));
-            side(Panel::left("table"), 284.0).show(ui, |ui| self.show_table(ui));
+            side(Panel::right("inspector"), 296.0).show(ui, |ui| self.show_inspector(ui, narrow));
+            if !narrow {
+                side(Panel::left("table"), 220.0).show(ui, |ui| self.show_table(ui));
+            }
         }
         if Playback::has_motion(&self.document.stage) {
             Panel::bottom("timeline").frame(theme::toolbar()).show(ui, |ui| self.show_timeline(ui));

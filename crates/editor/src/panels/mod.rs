@@ -29,6 +29,8 @@ use crate::{
 /// A page of the right-hand panel.
 #[derive(Clone, Copy, Debug, Default, PartialEq, strum::IntoStaticStr, VariantArray)]
 pub(crate) enum Tab {
+    /// The light table, when it has no panel of its own.
+    Lamps,
     #[default]
     Selection,
     Scene,
@@ -76,20 +78,25 @@ impl Panels {
 }
 
 impl Editor {
-    pub(crate) fn show_inspector(&mut self, ui: &mut Ui) {
+    pub(crate) fn show_inspector(&mut self, ui: &mut Ui, with_table: bool) {
+        let tabs = &Tab::VARIANTS[usize::from(!with_table)..];
+        if !tabs.contains(&self.panels.tab) {
+            self.panels.tab = Tab::Selection;
+        }
         ui.add_space(5.0);
         ui.horizontal(|ui| {
-            for tab in Tab::VARIANTS {
+            for tab in tabs {
                 ui.selectable_value(&mut self.panels.tab, *tab, <&str>::from(tab));
             }
         });
         ui.separator();
         let page = ScrollArea::vertical().id_salt(self.panels.tab as u8).auto_shrink(false);
-        page.show(ui, |ui| match self.panels.tab {
-            Tab::Selection => self.show_selection(ui),
-            Tab::Scene => self.show_scene(ui),
-            Tab::Analysis => self.show_analysis(ui),
-        });
+        match self.panels.tab {
+            Tab::Lamps => self.show_table(ui),
+            Tab::Selection => _ = page.show(ui, |ui| self.show_selection(ui)),
+            Tab::Scene => _ = page.show(ui, |ui| self.show_scene(ui)),
+            Tab::Analysis => _ = page.show(ui, |ui| self.show_analysis(ui)),
+        }
     }
 
     pub(crate) fn show_windows(&mut self) {

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use eframe::egui::{Align2, Color32, FontId, Sense, Shape, Stroke, Ui, Vec2, vec2};
 use egui_plot::{AxisHints, Bar, BarChart, Line, Plot};
-use manylight_core::{Cone, LampProfile, Light};
+use manylight_core::{Cone, Falloff, LampProfile, Light};
 
 use super::widgets::significant;
 use crate::{picture::HISTORY, theme};
@@ -23,10 +23,14 @@ pub(super) const STAGE_COLORS: [Color32; 8] = [
     Color32::from_gray(170),
 ];
 
+fn small(axis: AxisHints) -> AxisHints {
+    axis.tick_label_font(FontId::proportional(9.5))
+}
+
 /// A plot that leaves scrolling and dragging to the panel around it.
 fn still<'a>(name: &str, height: f32) -> Plot<'a> {
     let plot = Plot::new(name).height(height).include_y(0.0).allow_boxed_zoom(false);
-    let plot = plot.custom_y_axes(vec![AxisHints::new_y().label_spacing(10.0..=14.0)]);
+    let plot = plot.custom_y_axes(vec![small(AxisHints::new_y()).label_spacing(6.0..=8.0)]);
     plot.allow_zoom(false).allow_drag(false).allow_scroll(false).allow_axis_zoom_drag(false)
 }
 
@@ -39,18 +43,21 @@ fn curve(
 ) {
     let places = (0..=SAMPLES).map(|sample| from + (to - from) * sample as f32 / SAMPLES as f32);
     let points: Vec<[f64; 2]> = places.map(|x| [x.into(), value(x).into()]).collect();
-    let marks = AxisHints::new_x().formatter(move |mark, _| format!("{}{unit}", mark.value as f32));
-    let plot = still(name, 100.0).custom_x_axes(vec![marks.label_spacing(22.0..=28.0)]);
+    let marks =
+        small(AxisHints::new_x()).formatter(move |mark, _| format!("{}{unit}", mark.value as f32));
+    let plot =
+        still(name, 100.0).include_x(0.0).custom_x_axes(vec![marks.label_spacing(22.0..=28.0)]);
     plot.show(ui, |plot| plot.line(Line::new(name, points).color(theme::ACCENT).fill(0.0f32)));
 }
 
 /// The lux along the lamp's brightest direction.
 pub(super) fn falloff(ui: &mut Ui, light: &Light) {
     let end = light.range.unwrap_or(10.0);
-    let lux = |metres| light.intensity * light.attenuation(metres);
-    // Physical falloff has no peak, and would flatten all the rest of the curve.
-    let ceiling = lux(0.1 * end).max(lux(1.0)).min(20.0 * lux(0.5 * end));
-    curve(ui, "lux", [1e-3 * end, 1.05 * end], " m", |metres| lux(metres).min(ceiling));
+    // Physical falloff has no peak, which would flatten all the rest of the curve.
+    let start = if light.falloff == Falloff::Physical { 0.1 * end } else { 0.0 };
+    curve(ui, "lux", [start, 1.05 * end], " m", |metres| {
+        light.intensity * light.attenuation(metres)
+    });
 }
 
 pub(super) fn cone(ui: &mut Ui, cone: Cone) {

@@ -1,5 +1,7 @@
 use eframe::egui::{accesskit::Role, vec2};
 use manylight_assets::rig::{Kind, Range};
+use manylight_core::{Image, Shading};
+use manylight_scene::Surfaces;
 
 use super::*;
 
@@ -178,4 +180,37 @@ fn the_table_searches_groups_solos_and_hides() {
     session.press(Key::Slash);
     session.choose("Hide in the editor");
     assert_eq!(shining(&session), [true, true, false]);
+}
+
+#[test]
+fn materials_orbits_and_added_models_are_set_from_the_inspector() {
+    let (folder, path) = level::plain();
+    let white = Image::from_fn(2, 2, |_, _| [255; 4]);
+    manylight_render::save_png(&white, &folder.path().join("baked.png")).unwrap();
+    let mut session = Session::open(&path);
+    session.click([2.0, 0.0, 2.0]);
+    session.0.get_by_role_and_label(Role::ComboBox, "Shading").click();
+    session.settle();
+    session.choose("Half Lambert");
+    session.choose("Choose…");
+    session.enter("baked.png");
+    session.wait_until(|editor| !editor.is_busy());
+    let stage = session.editor().stage();
+    let stone = stage.scene.get::<Surfaces>(stage.scene.find("Crate").unwrap()).unwrap().0[0]
+        .material
+        .clone();
+    assert_eq!(stone.shading, Some(Shading::HalfLambert));
+    assert_eq!(*stone.light_map.as_ref().unwrap().image, white);
+
+    session.place(Key::Num1, &[[2.0, 0.0, 0.0]]);
+    ["Light", "Reach", "Motion", "Pick a centre"].into_iter().for_each(|name| session.choose(name));
+    session.click([0.0; 3]);
+    session.press(Key::Space);
+    let circling = session.pose(0).position;
+    assert!((circling.with_y(0.0).length() - 2.0).abs() < 0.02 && circling.z < -0.1, "{circling}");
+
+    session.choose("Add");
+    session.choose("Model…");
+    session.enter("level.gltf");
+    assert_eq!(session.editor().stage().scene.triangle_count(), 96);
 }
