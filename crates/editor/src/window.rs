@@ -52,6 +52,8 @@ impl eframe::App for Window {
 pub fn wgpu_setup() -> WgpuSetup {
     let mut setup = WgpuSetupCreateNew::without_display_handle();
     setup.device_descriptor = Arc::new(manylight_render::device_descriptor);
+    // OpenGL lacks the storage textures that shadows need.
+    setup.instance_descriptor.backends &= wgpu::Backends::PRIMARY;
     setup.instance_descriptor.flags.remove(wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL);
     setup.into()
 }
@@ -88,7 +90,13 @@ pub fn run(file: Option<PathBuf>) -> Result<(), EditorError> {
         let editor = Editor::new(&creation.egui_ctx, gpu, file, &state_folder);
         Ok(Box::new(Window { editor, failure: failure.clone() }))
     });
-    eframe::run_native("Manylight", options, create)
-        .map_err(|error| EditorError::Window(error.to_string()))?;
+    eframe::run_native("Manylight", options, create).map_err(|error| {
+        let message = error.to_string();
+        EditorError::Window(match error {
+            // Its message starts with a place in winit's source.
+            eframe::Error::WinitEventLoop(_) => message.rsplit(": ").take(1).collect(),
+            _ => message,
+        })
+    })?;
     failure.get().cloned().map_or(Ok(()), Err)
 }
