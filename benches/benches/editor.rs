@@ -134,11 +134,13 @@ fn picks(criterion: &mut Criterion) {
     let mut random = fastrand::Rng::with_seed(1);
     criterion.bench_function("editor-pick", |bencher| {
         let (scene, viewpoint, picker) = &mut *level;
-        bencher.iter(|| {
+        let mut pick = || {
             let point = Vec2::new(random.f32(), random.f32()) * 2.0 - 1.0;
             let (origin, direction) = viewpoint.ray(point, 16.0 / 9.0);
             picker.pick(scene, Ray::new(origin, direction), None)
-        });
+        };
+        assert!((0..100).filter_map(|_| pick()).count() > 50, "most picks find a surface");
+        bencher.iter(pick);
     });
 }
 

@@ -95,6 +95,9 @@ pub fn run(file: Option<PathBuf>) -> Result<(), EditorError> {
         EditorError::Window(match error {
             // Its message starts with a place in winit's source.
             eframe::Error::WinitEventLoop(_) => message.rsplit(": ").take(1).collect(),
+            eframe::Error::Wgpu(_) => {
+                format!("no usable Vulkan, Metal or DirectX 12 adapter ({message})")
+            }
             _ => message,
         })
     })?;
