@@ -77,13 +77,13 @@ impl Workload {
         workload
     }
 
-    /// Scatters copies of a mesh, of which the first `moving` are props.
+    /// Scatters copies of a mesh, of which `moving`, evenly spread, are props.
     pub fn add_objects(&mut self, count: usize, moving: usize, mesh: Mesh) {
         let surface = Surface::new(mesh, Material::default());
         for index in 0..count {
             let (node, place) = self.spawn_somewhere();
             self.scene.insert(node, Surfaces::from(surface.clone()));
-            self.props.extend((index < moving).then_some((node, place)));
+            self.props.extend((index % count.div_ceil(moving) == 0).then_some((node, place)));
         }
     }
 

@@ -7,7 +7,7 @@ use manylight_core::{Aabb, Frustum};
 use manylight_gpu::plumbing::GpuVec;
 
 use crate::{
-    mirror::{Instances, Placed, Surfaces, Variant},
+    mirror::{Batch, Instances, Placed, Surfaces, Variant},
     occlusion::Occlusion,
 };
 
@@ -39,17 +39,13 @@ pub struct CameraDraws {
 /// The instances of all of a frame's draws.
 pub struct DrawList {
     listed: GpuVec<u32>,
-    /// Pairs of a batch and an instance.
-    chosen: Vec<[u32; 2]>,
-    /// By batch; all zero between uses.
-    counts: Vec<u32>,
 }
 
 impl DrawList {
     pub fn new(device: &wgpu::Device) -> Self {
         let listed =
             GpuVec::new(device, wgpu::BufferUsages::VERTEX | wgpu::BufferUsages::STORAGE, 1);
-        Self { listed, chosen: Vec::new(), counts: Vec::new() }
+        Self { listed }
     }
 
     pub fn clear(&mut self) {
@@ -58,37 +54,27 @@ impl DrawList {
 
     /// A draw for each batch with an instance that `keep` accepts.
     pub fn select(&mut self, instances: &Instances, keep: impl Fn(&Placed) -> bool) -> Vec<Draw> {
-        self.counts.resize(instances.batches.capacity(), 0);
-        self.chosen.clear();
         let mut draws = Vec::new();
-        for (instance, placed) in instances.placed.iter().filter(|(_, placed)| keep(placed)) {
-            let batch = placed.batch as usize;
-            if self.counts[batch] == 0 {
-                draws.push(Draw {
-                    batch,
-                    variant: instances.batches[batch].variant,
-                    listed: 0..0,
-                    tested: None,
-                });
-            }
-            self.counts[batch] += 1;
-            self.chosen.push([placed.batch, instance as u32]);
-        }
-        // A counting sort: each count becomes the place of its batch's next instance.
         self.listed.rewrite(|listed| {
-            let mut end = listed.len() as u32;
-            for draw in &mut draws {
-                draw.listed = end..end + std::mem::replace(&mut self.counts[draw.batch], end);
-                end = draw.listed.end;
+            let mut end = listed.len();
+            for (batch, Batch { members, variant, .. }) in &instances.batches {
+                let start = end;
+                listed.resize(start + members.len(), 0);
+                // With no branch, because what a camera sees is too irregular to predict.
+                for placed in members {
+                    listed[end] = placed.instance;
+                    end += usize::from(keep(placed));
+                }
+                let draw = Draw {
+                    batch,
+                    variant: *variant,
+                    listed: start as u32..end as u32,
+                    tested: None,
+                };
+                draws.extend((end > start).then_some(draw));
             }
-            listed.resize(end as usize, 0);
-            for [batch, instance] in &self.chosen {
-                let next = &mut self.counts[*batch as usize];
-                listed[*next as usize] = *instance;
-                *next += 1;
-            }
+            listed.truncate(end);
         });
-        draws.iter().for_each(|draw| self.counts[draw.batch] = 0);
         draws
     }
 
@@ -99,12 +85,11 @@ impl DrawList {
         eye: Vec3,
     ) -> CameraDraws {
         let seen =
-            self.select(instances, |placed| placed.visible && frustum.may_see(&placed.bounds));
+            self.select(instances, |placed| placed.visible & frustum.may_see(&placed.bounds));
         let (blended, mut depth): (Vec<_>, Vec<_>) =
             seen.into_iter().partition(|draw| draw.variant.is_blended());
-        let bounds = |draw: &Draw| {
-            instances.placed[self.listed.items()[draw.listed.start as usize] as usize].bounds
-        };
+        let bounds =
+            |draw: &Draw| instances.bounds_of(self.listed.items()[draw.listed.start as usize]);
         // The bits of a distance sort as it does.
         let distance = |draw: &Draw| bounds(draw).center().distance_squared(eye).to_bits();
         let mut shaded = depth.clone();

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use manylight_core::{Light, Material, Mesh, Settings, ShadowMethod, ShadowSettings};
-use manylight_render::{GpuError, RenderError};
+use manylight_render::{Gpu, GpuError, RenderError, Renderer};
 use manylight_scene::{Scene, Transform};
 use manylight_shadows::MAX_LIGHTS;
 
@@ -115,4 +115,24 @@ fn a_senseless_scene_is_refused_and_the_next_frame_is_right() {
     ));
     assert!(renderer().create_target([0, 9], wgpu::TextureFormat::Rgba8Unorm).is_err());
     assert_right_shadows(&mut scene, &viewpoint, &lux_settings(), SIZE);
+}
+
+#[test]
+fn a_scene_too_large_for_the_device_is_refused_by_name() {
+    let required_limits =
+        wgpu::Limits { max_storage_buffer_binding_size: 1 << 20, ..Default::default() };
+    let gpu = Gpu::open_with(|_| wgpu::DeviceDescriptor { required_limits, ..Default::default() })
+        .unwrap();
+    let (mut scene, viewpoint) = yard(1.0);
+    add_surface(&mut scene, Vec3::ZERO, Mesh::sphere(1.0, 128), Material::default());
+    let error = Renderer::new(&gpu.device, &gpu.queue)
+        .capture(&mut scene, &viewpoint, &lux_settings(), SIZE)
+        .unwrap_err();
+    assert!(
+        matches!(
+            error,
+            RenderError::Refused(GpuError::TooMany { what: "bytes of caster triangles", .. })
+        ),
+        "{error}"
+    );
 }

@@ -32,20 +32,23 @@ pub struct Batch {
     pub variant: Variant,
     /// Whether its vertices can leave the mesh's bounds.
     pub deformed: bool,
+    /// Side by side, so that culling reads memory in order and need not sort.
+    pub members: Vec<Placed>,
 }
 
 /// What culling reads of an instance.
 #[derive(Clone, Copy)]
 pub struct Placed {
     pub bounds: Aabb,
-    pub batch: u32,
+    pub instance: u32,
     pub visible: bool,
     pub casts: bool,
 }
 
 pub struct Instances {
     pub batches: Slab<Batch>,
-    pub placed: Slab<Placed>,
+    /// Each instance's batch, and its place among the members.
+    homes: Slab<[usize; 2]>,
     transforms: GpuVec<Instance>,
     most: u64,
 }
@@ -54,26 +57,49 @@ impl Instances {
     pub fn new(device: &wgpu::Device) -> Self {
         Self {
             batches: Slab::new(),
-            placed: Slab::new(),
+            homes: Slab::new(),
             transforms: GpuVec::new(device, wgpu::BufferUsages::STORAGE, 1),
             most: largest_storage(device) / size_of::<Instance>() as u64,
         }
     }
 
     pub fn check_room(&self) -> Result<(), Error> {
-        Error::check_limit("surfaces", self.placed.len() as u64 + 1, self.most)
+        Error::check_limit("surfaces", self.homes.len() as u64 + 1, self.most)
+    }
+
+    /// Adds an instance, which has no place yet.
+    pub fn insert(&mut self, batch: usize, visible: bool, casts: bool) -> usize {
+        let members = &mut self.batches[batch].members;
+        let instance = self.homes.insert([batch, members.len()]);
+        members.push(Placed { bounds: Aabb::EMPTY, instance: instance as u32, visible, casts });
+        instance
+    }
+
+    pub fn remove(&mut self, instance: usize) {
+        let [batch, member] = self.homes.remove(instance);
+        let members = &mut self.batches[batch].members;
+        members.swap_remove(member);
+        if let Some(moved) = members.get(member) {
+            self.homes[moved.instance as usize][1] = member;
+        }
+    }
+
+    pub fn bounds_of(&self, instance: u32) -> Aabb {
+        let [batch, member] = self.homes[instance as usize];
+        self.batches[batch].members[member].bounds
     }
 
     pub fn place(&mut self, instance: usize, bounds: Aabb, world_from_local: &Affine3A) {
-        self.placed[instance].bounds = bounds.transformed(world_from_local);
+        let [batch, member] = self.homes[instance];
+        self.batches[batch].members[member].bounds = bounds.transformed(world_from_local);
         let world_from_local = [0, 1, 2].map(|row| Mat4::from(*world_from_local).row(row));
         self.transforms.set(instance, Instance { world_from_local });
     }
 
     /// The box around all that shows or casts.
     pub fn bounds(&self) -> Aabb {
-        let present = self.placed.iter().filter(|(_, placed)| placed.visible || placed.casts);
-        present.map(|(_, placed)| placed.bounds).collect()
+        let all = self.batches.iter().flat_map(|(_, batch)| &batch.members);
+        all.filter(|placed| placed.visible || placed.casts).map(|placed| placed.bounds).collect()
     }
 
     pub fn upload(&mut self, encoder: &mut wgpu::CommandEncoder) {

@@ -10,7 +10,7 @@ use manylight_scene::{Entity, Placement, Scene};
 use super::{
     cache::Cache,
     caster_meshes::{CasterKey, CasterMeshes},
-    instances::{Batch, Instances, Placed, Variant},
+    instances::{Batch, Instances, Variant},
     materials::{self, MaterialKey, Materials},
     meshes::{MeshKey, Meshes},
 };
@@ -132,7 +132,13 @@ impl Surfaces {
             let mesh = self.meshes.cache.acquire(&key.mesh).clone();
             let material = self.materials.cache.acquire(&key.material).clone();
             let deformed = key.mesh.deformed_by.is_some();
-            Ok(self.instances.batches.insert(Batch { mesh, material, variant, deformed }))
+            Ok(self.instances.batches.insert(Batch {
+                mesh,
+                material,
+                variant,
+                deformed,
+                members: Vec::new(),
+            }))
         })
     }
 
@@ -145,18 +151,14 @@ impl Surfaces {
             caster = Some(casters.insert(*cache.get(key), world_from_local.to_cols_array_2d())?);
             cache.acquire(key);
         }
-        let instance = self.instances.placed.insert(Placed {
-            bounds: Aabb::EMPTY,
-            batch: *self.batches.acquire(&wanted.batch) as u32,
-            visible: wanted.visible,
-            casts: wanted.casts,
-        });
+        let batch = *self.batches.acquire(&wanted.batch);
+        let instance = self.instances.insert(batch, wanted.visible, wanted.casts);
         self.nodes.entry(node).or_default().push(Held { wanted, instance, caster });
         Ok(())
     }
 
     fn remove(&mut self, held: Held) -> Result<(), Error> {
-        self.instances.placed.remove(held.instance);
+        self.instances.remove(held.instance);
         self.batches.release(&held.wanted.batch);
         held.wanted.caster.inspect(|key| self.caster_meshes.cache.release(key));
         held.caster.map_or(Ok(()), |caster| self.caster_meshes.casters.remove(caster))
