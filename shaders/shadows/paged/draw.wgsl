@@ -15,7 +15,7 @@
 // below the 65,535 loop iterations at which Mesa's software driver ends an invocation.
 const MESHLETS_BEFORE_JOBS = 128u;
 // A simpler copy of a group serves if it strays by no more than this many texels.
-const SIMPLIFIED_TEXELS = 0.25;
+const SIMPLIFIED_TEXELS = 0.33;
 
 struct Task {
     slot: u32,

@@ -4,7 +4,7 @@
 const ML_FINEST_PIXELS = 1.75;
 const ML_COARSEST_PIXELS = 6.0;
 // The last part of each level blends into the next, which hides the step.
-const ML_LEVEL_BLEND = 0.2;
+const ML_LEVEL_BLEND = 0.15;
 
 // How much a light matters to a receiver, in lux. Zero if it cannot light it.
 fn ml_light_weight(light: u32, receiver: MlReceiver) -> f32 {

@@ -66,7 +66,7 @@ fn set_up(page: Page, a: vec3f, b: vec3f, c: vec3f, triangle: ptr<function, Tria
     let high = floor(vec2f(max(max(across.x, across.y), across.z), max(max(down.x, down.y), down.z)) + DILATION);
     let bounds = select(vec4f(0.0, 0.0, last, last), vec4f(max(low, vec2f()), min(high, vec2f(last))), ahead);
     let outside = all(x < -w) || all(y < -w) || all(x > (last + 1.0) * w) || all(y > (last + 1.0) * w) || all(w <= vec3f());
-    if outside || any(bounds.xy > bounds.zw) {
+    if outside || all(z > vec3f(page.reach)) || any(bounds.xy > bounds.zw) {
         return false;
     }
     let normal = cross(b - a, c - a);
