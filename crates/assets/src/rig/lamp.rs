@@ -85,6 +85,8 @@ lamp_fields! {
     profile: Option<PathBuf> = None,
     /// A picture that a spot projects.
     projects: Option<PathBuf> = None,
+    /// The light in a model whose embedded profile and picture it uses, where it names none.
+    borrows: Option<Lender> = None,
     /// Whether objects block it.
     shadows: bool = true,
     /// The radius in metres of a glowing ball that shows where it is; zero for none.
@@ -133,6 +135,16 @@ pub struct Fixture {
     pub object: String,
     /// The model's id; `None` for the first model.
     pub model: Option<u32>,
+}
+
+/// A light that has a profile or a picture embedded in its model.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Lender {
+    /// A file rather than a model's id, so that the lamp can be pasted into another rig.
+    pub file: PathBuf,
+    /// The light's name path.
+    pub light: String,
 }
 
 /// A circle about a vertical axis. The lamp turns as it goes.
@@ -318,8 +330,13 @@ impl LampChanges {
         self.projects.as_ref()?.as_ref()
     }
 
+    pub(crate) fn borrows(&self) -> Option<&Lender> {
+        self.borrows.as_ref()?.as_ref()
+    }
+
     pub(super) fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
-        [&mut self.profile, &mut self.projects].into_iter().flatten().flatten()
+        let lender = self.borrows.iter_mut().flatten().map(|lender| &mut lender.file);
+        [&mut self.profile, &mut self.projects].into_iter().flatten().flatten().chain(lender)
     }
 }
 

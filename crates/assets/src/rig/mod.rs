@@ -33,7 +33,7 @@ use std::{
 
 pub use file::{RigError, is_rig};
 pub use kelvin::kelvin_color;
-pub use lamp::{Fixture, Flicker, Kind, Lamp, LampChanges, Orbit, Range};
+pub use lamp::{Fixture, Flicker, Kind, Lamp, LampChanges, Lender, Orbit, Range};
 pub use look::{AmbientLight, Axis, EditorState, Look, SavedView, Section, Wipe};
 pub use objects::{MaterialChanges, ModelEntry, ObjectChanges, Prop, Shape};
 pub use paths::absolute;

@@ -5,7 +5,7 @@ use std::{
     sync::Arc,
 };
 
-use super::{DEMO, LampChanges, Rig};
+use super::{DEMO, Lamp, LampChanges, Rig};
 
 /// The path from the root, without `.` or `..`, so that one file has one spelling.
 pub fn absolute(path: &Path) -> PathBuf {
@@ -65,10 +65,12 @@ impl Rig {
             );
             paths.extend(model.materials.values_mut().flat_map(|changes| &mut changes.light_map));
         }
-        let lamps = self.lights.iter_mut();
-        for lamp in lamps.filter(|lamp| lamp.profile.is_some() || lamp.projects.is_some()) {
-            let lamp = Arc::make_mut(lamp);
+        let names_a_file = |lamp: &&mut Arc<Lamp>| {
+            lamp.profile.is_some() || lamp.projects.is_some() || lamp.borrows.is_some()
+        };
+        for lamp in self.lights.iter_mut().filter(names_a_file).map(Arc::make_mut) {
             paths.extend([&mut lamp.profile, &mut lamp.projects].into_iter().flatten());
+            paths.extend(lamp.borrows.as_mut().map(|lender| &mut lender.file));
         }
         for path in paths.into_iter().filter(|path| *path != Path::new(DEMO)) {
             *path = change(path);

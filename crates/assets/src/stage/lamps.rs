@@ -6,10 +6,10 @@ use glam::Vec3;
 use manylight_core::{Light, Material};
 use manylight_scene::{Entity, Hidden, Name, Scene, Surface, Surfaces, Transform};
 
-use super::{Orphan, OrphanKind, Stage};
+use super::{Orphan, OrphanKind, Stage, library::embeds_files};
 use crate::{
     Exported,
-    rig::{Lamp, LampChanges, Rig, Shape, kelvin_color},
+    rig::{Lamp, LampChanges, Lender, Rig, Shape, kelvin_color},
 };
 
 /// Names a light through edits, undo and reloads.
@@ -155,6 +155,16 @@ impl Stage {
         rig
     }
 
+    /// What a copy of this light must borrow from, to keep a profile or picture that a model holds.
+    pub fn lender_for_copy(&self, staged: &StagedLamp) -> Option<Lender> {
+        staged.lamp.borrows.clone().or_else(|| {
+            let LampKey::Model(model, path) = &staged.key else { return None };
+            let file = &self.rig.model(*model)?.path;
+            embeds_files(&staged.own.as_ref()?.light)
+                .then(|| Lender { file: file.clone(), light: path.to_string() })
+        })
+    }
+
     pub(super) fn stage_lamps(&mut self, recheck_all: bool) {
         let mut earlier: Vec<_> = self.lamps.drain(..).map(Some).collect();
         let mut stale = self.gather_own_lights(&mut earlier);
@@ -266,10 +276,11 @@ impl Stage {
         staged.light = match own {
             Some(own) if !staged.edited => own.light.clone(),
             _ => {
+                let embedded = self.library.lender(lamp).or(own.map(|own| &own.light));
                 let profile = lamp.profile.as_ref().and_then(|path| self.library.profile(path));
-                let profile = profile.or_else(|| own?.light.profile.clone());
+                let profile = profile.or_else(|| embedded?.profile.clone());
                 let picture = lamp.projects.as_ref().and_then(|path| self.library.picture(path));
-                let projected = picture.or_else(|| own?.light.projected.clone());
+                let projected = picture.or_else(|| embedded?.projected.clone());
                 Light { projected, ..lamp.light(profile, self.rig.settings.range_lux) }
             }
         };

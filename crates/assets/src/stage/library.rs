@@ -7,11 +7,12 @@ use std::{
     time::SystemTime,
 };
 
-use manylight_core::{Image, LampProfile};
+use manylight_core::{Image, LampProfile, Light};
 
+use super::name_paths::NamePaths;
 use crate::{
     LoadError, Model,
-    rig::{DEMO, Rig},
+    rig::{DEMO, Lamp, Rig},
 };
 
 /// Why one of a rig's files could not be read. The message names the file.
@@ -54,9 +55,16 @@ enum Use {
 
 #[derive(Clone)]
 enum Content {
-    Model(Arc<Model>),
+    Model(Arc<Model>, Arc<NamePaths>),
     Profile(Arc<LampProfile>),
     Picture(Arc<Image>),
+}
+
+impl From<Model> for Content {
+    fn from(model: Model) -> Self {
+        let paths = NamePaths::new(&model.nodes);
+        Self::Model(model.into(), paths.into())
+    }
 }
 
 #[derive(Clone)]
@@ -71,9 +79,16 @@ pub struct Library {
     entries: HashMap<(Use, PathBuf), Entry>,
 }
 
+/// Whether a model's light has a profile or a picture, which only that model holds.
+pub(super) fn embeds_files(light: &Light) -> bool {
+    light.profile.is_some() || light.projected.is_some()
+}
+
 fn needs(rig: &Rig) -> BTreeSet<(Use, &Path)> {
     let (mut needs, mut pictures, mut profiles) = (BTreeSet::new(), Vec::new(), Vec::new());
+    let mut lenders: Vec<_> = rig.lights.iter().flat_map(|lamp| &lamp.borrows).collect();
     for model in &rig.models {
+        lenders.extend(model.lights.values().flat_map(|changes| changes.borrows()));
         needs.insert((Use::Model, model.path.as_path()));
         pictures.extend(model.materials.values().flat_map(|changes| &changes.light_map));
         profiles.extend(model.lights.values().flat_map(|changes| changes.profile()));
@@ -82,6 +97,7 @@ fn needs(rig: &Rig) -> BTreeSet<(Use, &Path)> {
     pictures.extend(rig.props.iter().flat_map(|prop| &prop.texture));
     profiles.extend(rig.lights.iter().flat_map(|lamp| &lamp.profile));
     pictures.extend(rig.lights.iter().flat_map(|lamp| &lamp.projects));
+    needs.extend(lenders.into_iter().map(|lender| (Use::Model, lender.file.as_path())));
     needs.extend(profiles.into_iter().map(|path| (Use::Profile, path.as_path())));
     needs.extend(pictures.into_iter().map(|path| (Use::Picture, path.as_path())));
     needs
@@ -91,15 +107,15 @@ fn read(kind: Use, path: &Path, progress: Progress) -> Entry {
     let start = SystemTime::now();
     progress(path, 0.0);
     let content = match kind {
-        Use::Model if path == Path::new(DEMO) => Model::demo().map(Arc::new).map(Content::Model),
-        Use::Model => Model::load_with_progress(path, |share| progress(path, share))
-            .map(Arc::new)
-            .map(Content::Model),
+        Use::Model if path == Path::new(DEMO) => Model::demo().map(Content::from),
+        Use::Model => {
+            Model::load_with_progress(path, |share| progress(path, share)).map(Content::from)
+        }
         Use::Profile => crate::load_profile(path).map(Arc::new).map(Content::Profile),
         Use::Picture => crate::load_image(path).map(Arc::new).map(Content::Picture),
     };
     let mut files = BTreeSet::from([path]);
-    if let Ok(Content::Model(model)) = &content {
+    if let Ok(Content::Model(model, _)) = &content {
         files.extend(model.files.iter().map(PathBuf::as_path));
     }
     let stamps = files.iter().map(|file| (file.into(), Stamp::read_since(file, start))).collect();
@@ -159,9 +175,20 @@ impl Library {
         Some(profile.clone())
     }
 
-    pub(super) fn model(&self, path: &Path) -> Option<Arc<Model>> {
-        let Content::Model(model) = self.content(Use::Model, path)? else { return None };
-        Some(model.clone())
+    pub(super) fn model(&self, path: &Path) -> Option<(&Arc<Model>, &Arc<NamePaths>)> {
+        let Content::Model(model, paths) = self.content(Use::Model, path)? else { return None };
+        Some((model, paths))
+    }
+
+    /// The light that a lamp borrows from. If an export onto that file has removed it, the lamp's
+    /// own exported copy holds the same.
+    pub(super) fn lender(&self, lamp: &Lamp) -> Option<&Light> {
+        let lender = lamp.borrows.as_ref()?;
+        let (model, paths) = self.model(&lender.file)?;
+        let named = paths.find(&lender.light).map(|index| &model.nodes[index]);
+        let copies = model.nodes.iter().filter(|node| node.exported.id == Some(lamp.id));
+        let mut lights = named.into_iter().chain(copies).filter_map(|node| node.light.as_ref());
+        lights.find(|light| embeds_files(light))
     }
 
     pub(super) fn picture(&self, path: &Path) -> Option<Arc<Image>> {

@@ -25,7 +25,7 @@ use manylight_scene::{Entity, Scene};
 pub use models::StagedModel;
 pub use props::StagedProp;
 
-use crate::rig::{self, Rig, RigError};
+use crate::rig::{self, Lender, Rig, RigError};
 
 /// Why a file could not be staged, or lacks what was asked of it.
 #[derive(Debug, thiserror::Error)]
@@ -135,7 +135,7 @@ impl Stage {
         if let Some(failure) = library.failures(&rig).pop() {
             return Err(failure.into());
         }
-        if let Some(model) = library.model(&rig.models[0].path) {
+        if let Some((model, _)) = library.model(&rig.models[0].path) {
             rig.settings = (&model.settings).into();
             rig.views.clone_from(&model.views);
         }
@@ -179,6 +179,12 @@ impl Stage {
         self.warnings = imported.map(ToString::to_string).collect();
         self.warnings.extend(self.orphans.iter().map(|Orphan { kind, target, .. }| {
             format!("the rig's {kind} \"{target}\" is no longer in its model")
+        }));
+        self.warnings.extend(self.lamps.iter().filter_map(|StagedLamp { lamp, .. }| {
+            let Lender { file, light } =
+                lamp.borrows.as_ref().filter(|_| self.library.lender(lamp).is_none())?;
+            let (name, file) = (&lamp.name, file.display());
+            Some(format!("\"{name}\" finds no profile or picture at \"{light}\" in {file}"))
         }));
     }
 

@@ -27,7 +27,7 @@ pub struct StagedModel {
     pub(super) scale: f32,
     pub(super) cameras: Vec<(String, Entity)>,
     pub(super) lights: Vec<OwnLight>,
-    paths: NamePaths,
+    paths: Arc<NamePaths>,
     indices: HashMap<Entity, usize>,
     /// Its nodes that came from an export, by the id that they had in their rig.
     exported: BTreeMap<u32, usize>,
@@ -58,10 +58,10 @@ impl Stage {
             ids = rig.ids().collect();
         }
         for entry in &rig.models {
-            let Some(model) = self.library.model(&entry.path) else { continue };
+            let Some((model, paths)) = self.library.model(&entry.path) else { continue };
             let current = |staged: &StagedModel| {
                 staged.id == entry.id
-                    && Arc::ptr_eq(&staged.model, &model)
+                    && Arc::ptr_eq(&staged.model, model)
                     && staged.scale == entry.scale
                     && staged.exported.keys().filter(|id| ids.contains(id)).eq(&staged.doubles)
             };
@@ -69,7 +69,7 @@ impl Stage {
                 Some(index) => earlier.swap_remove(index),
                 None => {
                     self.bounds.take();
-                    StagedModel::spawn(&mut self.scene, entry, model, &rig.ids().collect())
+                    StagedModel::spawn(&mut self.scene, entry, model, paths, &rig.ids().collect())
                 }
             };
             if self.scene.get::<Transform>(staged.root).is_some_and(|at| *at != entry.transform()) {
@@ -138,14 +138,20 @@ impl StagedModel {
         viewpoint
     }
 
-    fn spawn(scene: &mut Scene, entry: &ModelEntry, model: Arc<Model>, ids: &HashSet<u32>) -> Self {
+    fn spawn(
+        scene: &mut Scene,
+        entry: &ModelEntry,
+        model: &Arc<Model>,
+        paths: &Arc<NamePaths>,
+        ids: &HashSet<u32>,
+    ) -> Self {
         let root = scene.spawn(&entry.name, entry.transform(), None);
         let mut staged = Self {
             id: entry.id,
             root,
             instance: model.spawn(scene, Some(root)),
-            paths: NamePaths::new(&model.nodes),
-            model,
+            paths: paths.clone(),
+            model: model.clone(),
             scale: entry.scale,
             cameras: Vec::new(),
             lights: Vec::new(),

@@ -178,7 +178,8 @@ impl Document {
 
     /// A free-standing copy of a lamp, in the same place.
     pub fn detached(&self, staged: &StagedLamp) -> Lamp {
-        let mut lamp = Lamp { fixture: None, ..Lamp::clone(&staged.lamp) };
+        let borrows = self.stage.lender_for_copy(staged);
+        let mut lamp = Lamp { fixture: None, borrows, ..Lamp::clone(&staged.lamp) };
         if self.stage.scene.parent(staged.node).is_some() {
             if let (Some(orbit), Some(center)) = (&mut lamp.orbit, self.orbit_center(staged)) {
                 orbit.center = rounded(center);

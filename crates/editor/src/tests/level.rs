@@ -8,6 +8,10 @@ use serde_json::{Value, json};
 
 use crate::document::Document;
 
+/// A downlight of 300 cd.
+pub const IES: &str =
+    "IESNA:LM-63-2002\nTILT=NONE\n1 -1 1 3 1 1 2 0 0 0\n1 1 10\n0 45 90\n0\n300 200 0\n";
+
 /// Writes `level.gltf` with `units` to the metre, and with these nodes besides its own.
 pub fn write(folder: &Path, units: f32, more: &[Value]) -> PathBuf {
     let cube = Mesh::cuboid([1.0; 3]);

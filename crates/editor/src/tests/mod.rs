@@ -2,6 +2,7 @@
 
 mod documents;
 mod editing;
+mod exports;
 mod files;
 mod level;
 mod moving;

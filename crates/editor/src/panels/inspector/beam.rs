@@ -1,6 +1,7 @@
 //! How the selected lamps' light spreads: range, cone, falloff, profile and projected picture.
 
-use eframe::egui::Ui;
+use eframe::egui::{Label, Ui};
+use lucide_icons::Icon;
 use manylight_assets::rig::{Kind, Lamp, Range};
 use manylight_core::{ConeShape, Falloff, LightKind};
 
@@ -114,6 +115,16 @@ impl Editor {
                     wanted = Some(Purpose::Profile);
                 }
             });
+            if fields.active.lamp.borrows.is_some() {
+                field!(fields, ui, "Borrows", borrows, |ui, lender| {
+                    lender.take_if(|lender| {
+                        let removed = widgets::icon_button(ui, Icon::X, "Remove").clicked();
+                        ui.add(Label::new(&lender.light).truncate())
+                            .on_hover_text("The model's light whose profile and picture it uses");
+                        removed
+                    });
+                });
+            }
             if let Some(profile) = &fields.active.light.profile {
                 plots::polar(ui, profile);
                 let real = profile.peak_candela();

@@ -1,0 +1,73 @@
+//! Work on a model that holds an earlier export.
+
+use std::path::Path;
+
+use manylight_assets::{
+    Overwrite, Stage, export,
+    rig::{ExportTarget, Kind, Lamp, Rig},
+};
+use manylight_core::Image;
+
+use super::level;
+use crate::document::{Document, Item};
+
+fn read_files(document: &mut Document) {
+    let mut library = document.stage.library().clone();
+    assert!(library.reload(&|_, _| ()).is_empty());
+    library.load(document.rig(), &|_, _| ());
+    document.set_library(library);
+}
+
+fn export_onto_level(document: &mut Document) {
+    read_files(document);
+    let target = ExportTarget { path: document.rig().models[0].path.clone(), ..Default::default() };
+    export(document.rig(), document.stage.library(), &target, Overwrite::Anything).unwrap();
+    read_files(document);
+}
+
+fn reopened(document: &Document, file: &Path) -> Stage {
+    document.rig().save(file).unwrap();
+    Stage::open(Some(file)).unwrap()
+}
+
+#[test]
+fn a_copy_of_a_models_lamp_keeps_its_embedded_profile_and_picture() {
+    let (folder, path) = level::plain();
+    let [profile, picture, file] =
+        ["beam.ies", "slide.png", "a.rig.toml"].map(|name| folder.path().join(name));
+    std::fs::write(&profile, level::IES).unwrap();
+    let slide = Image::from_fn(2, 2, |x, _| [255, 200 * x as u8, 0, 255]);
+    manylight_render::save_png(&slide, &picture).unwrap();
+    let mut first = level::document(&path);
+    let (profile, projects) = (Some(profile), Some(picture));
+    first.add_lamps("", [Lamp { kind: Kind::Spot, profile, projects, ..Lamp::default() }]);
+    export_onto_level(&mut first);
+    let assert_kept = |stage: &Stage| {
+        let light = &stage.lamps().last().unwrap().light;
+        assert_eq!(light.profile.as_ref().unwrap().peak_candela(), 300.0);
+        assert!(light.projected.as_deref() == Some(&slide) && stage.warnings.is_empty());
+    };
+
+    let mut document = level::document(&path);
+    let own = Item::Lamp(document.stage.lamps()[0].key.clone());
+    document.select([own.clone()]);
+    let copy = document.copy();
+    document.paste("", &copy, None);
+    assert_eq!(document.stage.lamps().len(), 2);
+    assert_kept(&document.stage);
+    assert_kept(&reopened(&document, &file));
+
+    let mut elsewhere = Document::default();
+    elsewhere.paste("", &Rig::parse(&copy.to_text(&file, "").unwrap(), &file).unwrap(), None);
+    read_files(&mut elsewhere);
+    assert_kept(&elsewhere.stage);
+
+    document.select([own]);
+    document.delete();
+    export_onto_level(&mut document);
+    assert_kept(&document.stage);
+
+    level::write(folder.path(), 1.0, &[]);
+    read_files(&mut elsewhere);
+    assert!(elsewhere.stage.warnings[0].contains("finds no profile or picture"));
+}
