@@ -136,6 +136,13 @@ impl Rig {
 struct Overlong<'a>(Option<&'a Array>);
 
 impl<'a> Visit<'a> for Overlong<'a> {
+    fn visit_table_like_kv(&mut self, key: &'a str, item: &'a Item) {
+        // The one list of numbers that has any length.
+        if !(key == "deleted" && item.is_array()) {
+            toml_edit::visit::visit_table_like_kv(self, key, item);
+        }
+    }
+
     fn visit_array(&mut self, list: &'a Array) {
         if list.len() > 3 && !list.iter().all(Value::is_inline_table) {
             self.0.get_or_insert(list);

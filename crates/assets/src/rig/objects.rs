@@ -1,7 +1,7 @@
 //! A rig's geometry: models, the changes made to them, and props.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -37,6 +37,9 @@ pub struct ModelEntry {
     /// Degrees about X, Y and Z, applied in the order Z, X, Y.
     #[serde(default, skip_serializing_if = "is_default")]
     pub rotation: [f32; 3],
+    /// The ids of deleted lamps, props and models whose exported copies it holds. They stay out.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub deleted: BTreeSet<u32>,
     /// Changes to its own lights, by name path.
     #[serde(default, skip_serializing_if = "is_default")]
     pub lights: BTreeMap<String, Arc<LampChanges>>,
@@ -154,6 +157,7 @@ impl ModelEntry {
             scale: 1.0,
             position: [0.0; 3],
             rotation: [0.0; 3],
+            deleted: BTreeSet::new(),
             lights: BTreeMap::new(),
             objects: BTreeMap::new(),
             materials: BTreeMap::new(),

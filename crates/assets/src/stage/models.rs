@@ -11,7 +11,7 @@ use manylight_scene::{Entity, Name, Scene, Surface, Surfaces, Transform};
 use super::{Library, Orphan, OrphanKind, Stage, glow, lamps::OwnLight, name_paths::NamePaths};
 use crate::{
     Model, Spawned,
-    rig::{MaterialChanges, ModelEntry, ObjectChanges},
+    rig::{MaterialChanges, ModelEntry, ObjectChanges, Rig},
 };
 
 /// One of a rig's models, in the scene.
@@ -29,9 +29,9 @@ pub struct StagedModel {
     pub(super) lights: Vec<OwnLight>,
     paths: Arc<NamePaths>,
     indices: HashMap<Entity, usize>,
-    /// Its nodes that came from an export, by the id that they had in their rig.
-    exported: BTreeMap<u32, usize>,
-    /// Those of them left out, because this rig holds the originals.
+    /// The ids that its nodes from an export had in their rig.
+    exported: BTreeSet<u32>,
+    /// Those of them left out, because this rig holds the originals or has deleted them.
     doubles: BTreeSet<u32>,
     /// Each node's surfaces as the file has them.
     surfaces: Vec<(Entity, Vec<Surface>)>,
@@ -50,6 +50,17 @@ struct Dressing {
 }
 
 impl Stage {
+    /// Keeps out the exported copies of whatever an `edited` rig has lost. They would otherwise
+    /// come to life as their originals go.
+    pub fn delete_copies(&self, edited: &mut Rig) {
+        let kept: HashSet<u32> = edited.ids().collect();
+        for staged in &self.models {
+            if let Some(entry) = edited.model_mut(staged.id) {
+                entry.deleted.extend(staged.doubles.iter().filter(|id| !kept.contains(id)));
+            }
+        }
+    }
+
     pub(super) fn stage_models(&mut self, recheck_all: bool) {
         let mut earlier = std::mem::take(&mut self.models);
         let rig = &self.rig;
@@ -59,11 +70,12 @@ impl Stage {
         }
         for entry in &rig.models {
             let Some((model, paths)) = self.library.model(&entry.path) else { continue };
+            let left_out = |id: &&u32| ids.contains(*id) || entry.deleted.contains(id);
             let current = |staged: &StagedModel| {
                 staged.id == entry.id
                     && Arc::ptr_eq(&staged.model, model)
                     && staged.scale == entry.scale
-                    && staged.exported.keys().filter(|id| ids.contains(id)).eq(&staged.doubles)
+                    && staged.exported.iter().filter(left_out).eq(&staged.doubles)
             };
             let mut staged = match earlier.iter().position(current) {
                 Some(index) => earlier.swap_remove(index),
@@ -118,11 +130,6 @@ impl StagedModel {
         Some(self.paths.path(self.index_of(node)?))
     }
 
-    /// The name path of the exported copy of one of the rig's lamps, if this model holds one.
-    pub fn copy_of(&self, id: u32) -> Option<Arc<str>> {
-        Some(self.paths.path(*self.exported.get(&id)?))
-    }
-
     /// The nodes that have geometry, and their surfaces as the file has them.
     pub fn objects(&self) -> &[(Entity, Vec<Surface>)] {
         &self.surfaces
@@ -156,7 +163,7 @@ impl StagedModel {
             cameras: Vec::new(),
             lights: Vec::new(),
             indices: HashMap::new(),
-            exported: BTreeMap::new(),
+            exported: BTreeSet::new(),
             doubles: BTreeSet::new(),
             surfaces: Vec::new(),
             material_names: BTreeSet::new(),
@@ -166,8 +173,8 @@ impl StagedModel {
         for index in 0..staged.model.nodes.len() {
             let node = staged.instance.nodes[index];
             if let Some(id) = staged.model.nodes[index].exported.id {
-                staged.exported.insert(id, index);
-                if ids.contains(&id) {
+                staged.exported.insert(id);
+                if ids.contains(&id) || entry.deleted.contains(&id) {
                     staged.doubles.insert(id);
                     scene.despawn(node);
                 }

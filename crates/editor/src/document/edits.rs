@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use manylight_assets::{
-    rig::{Lamp, LampChanges, MaterialChanges, ObjectChanges, Prop, Rig},
+    rig::{Lamp, MaterialChanges, ObjectChanges, Prop, Rig},
     stage::{LampKey, Orphan, OrphanKind},
 };
 
@@ -26,26 +26,13 @@ impl Document {
         let own: Vec<_> = own.map(|staged| (staged.key.clone(), off(&staged.lamp))).collect();
         let switched_off = own.len();
         let mut rig = self.stage.rig_with(own);
-        // A lamp's exported copy would otherwise come to life as its original goes.
-        for (staged, lamp) in self.stage.models().iter().flat_map(|model| {
-            self.rig()
-                .lights
-                .iter()
-                .filter(|lamp| ids.contains(&lamp.id))
-                .map(move |lamp| (model, lamp))
-        }) {
-            if let (Some(path), Some(model)) = (staged.copy_of(lamp.id), rig.model_mut(staged.id)) {
-                model
-                    .lights
-                    .insert(path.to_string(), LampChanges::between(lamp, &off(lamp)).into());
-            }
-        }
         let holder = |lamp: &Lamp| lamp.fixture.as_ref().and_then(|fixture| fixture.model);
         rig.lights.retain(|lamp| {
             !ids.contains(&lamp.id) && !holder(lamp).is_some_and(|id| ids.contains(&id))
         });
         rig.props.retain(|prop| !ids.contains(&prop.id));
         rig.models.retain(|model| !ids.contains(&model.id));
+        self.stage.delete_copies(&mut rig);
         self.replace("Delete", rig);
         self.selection.clear();
         switched_off
@@ -126,8 +113,8 @@ impl Document {
 
     /// Drops an edit whose target has vanished, or the lamps of a vanished fixture.
     pub fn forget(&mut self, Orphan { model, kind, target }: &Orphan) {
-        let before = self.rig().clone();
-        self.edit("Forget", |rig| match (kind, rig.model_mut(*model)) {
+        let (before, mut rig) = (self.rig(), self.rig().clone());
+        match (kind, rig.model_mut(*model)) {
             (OrphanKind::Light, Some(model)) => _ = model.lights.remove(target),
             (OrphanKind::Object, Some(model)) => _ = model.objects.remove(target),
             (OrphanKind::Material, Some(model)) => _ = model.materials.remove(target),
@@ -138,7 +125,9 @@ impl Document {
                     .as_ref()
                     .is_some_and(|fixture| fixture.object == *target && lost(fixture))
             }),
-        });
+        }
+        self.stage.delete_copies(&mut rig);
+        self.replace("Forget", rig);
     }
 }
 

@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
+use glam::Vec3;
 use manylight_assets::{
     Overwrite, Stage, export,
-    rig::{ExportTarget, Kind, Lamp, Rig},
+    rig::{ExportTarget, Kind, Lamp, Rig, Shape},
 };
 use manylight_core::Image;
 
@@ -70,4 +71,33 @@ fn a_copy_of_a_models_lamp_keeps_its_embedded_profile_and_picture() {
     level::write(folder.path(), 1.0, &[]);
     read_files(&mut elsewhere);
     assert!(elsewhere.stage.warnings[0].contains("finds no profile or picture"));
+}
+
+#[test]
+fn deleting_does_not_bring_an_exported_copy_to_life() {
+    let (folder, path) = level::plain();
+    let (_other_folder, other) = level::plain();
+    let mut document = level::document(&path);
+    document.add_lamps("", [Lamp::default(), Lamp::default()]);
+    document.add_prop(Shape::Box, Vec3::ZERO, Vec3::Y);
+    document.add_model(&other, Vec3::X);
+    export_onto_level(&mut document);
+    let holds = |stage: &Stage| (stage.scene.triangle_count(), stage.lamps().len());
+    assert_eq!(holds(&document.stage), (108, 2));
+
+    document.select([Item::Lamp(document.stage.lamps()[0].key.clone())]);
+    document.edit_selected("", |lamp, _| lamp.enabled = false);
+    document.commit();
+    let lamps = document.stage.lamps().iter().map(|staged| Item::Lamp(staged.key.clone()));
+    let solids = [Item::Prop(document.rig().props[0].id), Item::Model(document.rig().models[1].id)];
+    document.select(lamps.chain(solids).collect::<Vec<_>>());
+    document.delete();
+    assert_eq!(holds(&document.stage), (48, 0));
+    assert_eq!(holds(&reopened(&document, &folder.path().join("a.rig.toml"))), (48, 0));
+    document.undo();
+    assert_eq!(holds(&document.stage), (108, 2));
+
+    document.redo();
+    export_onto_level(&mut document);
+    assert_eq!(holds(&level::document(&path).stage), (48, 0));
 }
