@@ -2,6 +2,7 @@
 
 use std::{
     collections::{HashMap, HashSet},
+    ops::Range,
     sync::{Arc, Weak},
     time::Duration,
 };
@@ -126,6 +127,18 @@ impl Picker {
             .flatten()
             .map(|part| part.bounds)
             .collect()
+    }
+
+    /// The box around some of a node's own surfaces, in metres.
+    pub(crate) fn bounds_of_surfaces(
+        &mut self,
+        scene: &Scene,
+        node: Entity,
+        surfaces: Range<usize>,
+    ) -> Aabb {
+        self.prepare(scene);
+        let parts = self.nodes.get(&node).and_then(|parts| parts.get(surfaces));
+        parts.into_iter().flatten().map(|part| part.bounds).collect()
     }
 
     /// Notes what changed. Doing so each frame keeps the next ray quick.

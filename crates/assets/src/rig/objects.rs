@@ -43,7 +43,7 @@ pub struct ModelEntry {
     /// Changes to its own lights, by name path.
     #[serde(default, skip_serializing_if = "is_default")]
     pub lights: BTreeMap<String, Arc<LampChanges>>,
-    /// Changes to its objects, by name path.
+    /// Changes to its objects, or to single surfaces such as `Hall/#Slate`, by name path.
     #[serde(default, skip_serializing_if = "is_default")]
     pub objects: BTreeMap<String, ObjectChanges>,
     /// Changes to its materials, by name.

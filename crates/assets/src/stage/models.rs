@@ -2,13 +2,18 @@
 
 use std::{
     collections::{BTreeMap, BTreeSet, HashMap, HashSet},
+    ops::Range,
     sync::Arc,
 };
 
 use manylight_core::{Camera, Light, Material, Texture, Viewpoint};
 use manylight_scene::{Entity, Name, Scene, Surface, Surfaces, Transform};
 
-use super::{Library, Orphan, OrphanKind, Stage, glow, lamps::OwnLight, name_paths::NamePaths};
+use super::{
+    Library, Orphan, OrphanKind, Stage, glow,
+    lamps::OwnLight,
+    name_paths::{NamePaths, SURFACE_MARK, surface_names},
+};
 use crate::{
     Model, Spawned,
     rig::{MaterialChanges, ModelEntry, ObjectChanges, Rig},
@@ -119,6 +124,44 @@ impl StagedModel {
         self.indices.contains_key(&node).then_some(node)
     }
 
+    /// The node at a name path, and which of its [`Surfaces`] if the path names one of the file's.
+    /// A fixture's may have been split in two.
+    pub fn object_at(&self, path: &str) -> Option<(Entity, Option<Range<usize>>)> {
+        if let Some(node) = self.node_at(path) {
+            return Some((node, None));
+        }
+        let (path, name) = path.rsplit_once(SURFACE_MARK)?;
+        let node = self.node_at(path)?;
+        let (_, pieces) = self.named_surfaces(node).find(|(known, _)| known == name)?;
+        Some((node, Some(pieces)))
+    }
+
+    /// The name path of one of a node's [`Surfaces`]: the node's own, if the file gives it no other.
+    pub fn path_of_surface(&self, node: Entity, surface: usize) -> Option<Arc<str>> {
+        let path = self.path_of(node)?;
+        if self.surfaces_in_file(node).len() < 2 {
+            return Some(path);
+        }
+        let (name, _) = self.named_surfaces(node).find(|(_, pieces)| pieces.contains(&surface))?;
+        Some([&*path, SURFACE_MARK, &name].concat().into())
+    }
+
+    fn surfaces_in_file(&self, node: Entity) -> &[Surface] {
+        self.index_of(node).map_or(&[], |index| &self.model.nodes[index].surfaces)
+    }
+
+    /// The name of each surface that the file gives a node, and its place among those in the scene.
+    fn named_surfaces(&self, node: Entity) -> impl Iterator<Item = (String, Range<usize>)> {
+        let (surfaces, mut end) = (self.surfaces_in_file(node), 0);
+        let is_fixture = self.dressing.fixtures.contains(&node);
+        surface_names(surfaces).zip(surfaces).map(move |(name, part)| {
+            let opened = self.opened.get(&addresses(part)).filter(|_| is_fixture);
+            let start = end;
+            end += opened.map_or(1, Vec::len);
+            (name, start..end)
+        })
+    }
+
     /// A node's place in [`Model::nodes`], if it is this model's. The exported copies of the rig's
     /// own lamps and props are not.
     pub fn index_of(&self, node: Entity) -> Option<usize> {
@@ -211,7 +254,7 @@ impl StagedModel {
         if !lights.is_empty() {
             self.lights.iter().for_each(|light| _ = lights.remove(&*light.path));
         }
-        let objects = entry.objects.keys().filter(|path| self.node_at(path).is_none());
+        let objects = entry.objects.keys().filter(|path| self.object_at(path).is_none());
         let materials = entry.materials.keys().filter(|name| !self.material_names.contains(*name));
         let orphan = |kind, target: &str| Orphan { model: self.id, kind, target: target.into() };
         (lights.into_iter().map(|path| orphan(OrphanKind::Light, path)))
@@ -222,32 +265,36 @@ impl StagedModel {
 
     /// Gives each node the surfaces that the rig asks for, and leaves alone those that have them.
     fn dress(&mut self, scene: &mut Scene, library: &Library, hiding: bool) {
-        let mut inherited = HashMap::<Entity, ObjectChanges>::new();
+        for node in &self.dressing.fixtures {
+            for part in
+                self.indices.get(node).iter().flat_map(|at| &self.model.nodes[**at].surfaces)
+            {
+                self.opened.entry(addresses(part)).or_insert_with(|| glow::opened_to_light(part));
+            }
+        }
+        let mut reaching = HashMap::<Entity, Vec<_>>::new();
         // Paths sort parents first, so the nearest change has the last word.
         for (path, changes) in &self.dressing.objects {
-            for node in self.node_at(path).iter().flat_map(|node| scene.descendants(*node)) {
-                let above = inherited.entry(node).or_default();
-                above.hidden |= changes.hidden && hiding;
-                above.shadows = changes.shadows.or(above.shadows);
+            let Some((node, pieces)) = self.object_at(path) else { continue };
+            for node in if pieces.is_some() { vec![node] } else { scene.descendants(node) } {
+                reaching.entry(node).or_default().push((pieces.clone(), changes));
             }
         }
         let mut materials = HashMap::new();
         for (node, original) in &self.surfaces {
-            let mut parts = Vec::new();
-            for part in original {
-                if self.dressing.fixtures.contains(node) {
-                    let key = [Arc::as_ptr(&part.mesh).addr(), Arc::as_ptr(&part.material).addr()];
-                    let opened =
-                        self.opened.entry(key).or_insert_with(|| glow::opened_to_light(part));
-                    parts.extend_from_slice(opened);
-                } else {
-                    parts.push(part.clone());
+            let mut parts = if self.dressing.fixtures.contains(node) {
+                original.iter().flat_map(|part| &self.opened[&addresses(part)]).cloned().collect()
+            } else {
+                original.clone()
+            };
+            for (pieces, changes) in reaching.remove(node).unwrap_or_default() {
+                let pieces = pieces.unwrap_or(0..parts.len());
+                for part in &mut parts[pieces] {
+                    part.visible &= !(changes.hidden && hiding);
+                    part.casts_shadows = changes.shadows.unwrap_or(part.casts_shadows);
                 }
             }
-            let object = inherited.get(node).copied().unwrap_or_default();
             for part in &mut parts {
-                part.visible &= !object.hidden;
-                part.casts_shadows = object.shadows.unwrap_or(part.casts_shadows);
                 if let Some(changes) = self.dressing.materials.get(&part.material.name) {
                     let changed = || Arc::new(changed_material(&part.material, changes, library));
                     let shared =
@@ -260,6 +307,10 @@ impl StagedModel {
             }
         }
     }
+}
+
+fn addresses(part: &Surface) -> [usize; 2] {
+    [Arc::as_ptr(&part.mesh).addr(), Arc::as_ptr(&part.material).addr()]
 }
 
 fn changed_material(material: &Material, changes: &MaterialChanges, library: &Library) -> Material {

@@ -35,7 +35,7 @@ pub(crate) enum Item {
     Lamp(LampKey),
     Prop(u32),
     Model(u32),
-    /// One of a model's nodes, by name path.
+    /// One of a model's nodes, or one of a node's several surfaces, by name path.
     Object(u32, Arc<str>),
 }
 

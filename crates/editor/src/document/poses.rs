@@ -1,6 +1,6 @@
 //! Where things are in the world, whatever space the rig keeps them in.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, ops::Range};
 
 use glam::{Affine3A, EulerRot, Quat, Vec3};
 use manylight_assets::{Stage, rig::Lamp, stage::StagedLamp};
@@ -8,7 +8,7 @@ use manylight_core::{Aabb, facing};
 use manylight_scene::{Entity, Placement};
 
 use super::{Document, Item};
-use crate::picking::Picker;
+use crate::picking::{Hit, Picker};
 
 /// A place and a heading in the world.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -69,17 +69,24 @@ impl Document {
             Item::Lamp(key) => Some(stage.lamp(key)?.node),
             Item::Prop(id) => Some(stage.props().iter().find(|prop| prop.id == *id)?.node),
             Item::Model(id) => Some(stage.model(*id)?.root),
-            Item::Object(model, path) => stage.model(*model)?.node_at(path),
+            Item::Object(model, path) => Some(stage.model(*model)?.object_at(path)?.0),
         }
     }
 
-    /// What a click on a node selects: a prop, an added model as a whole, or a part of the level.
-    pub fn item_at(&self, node: Entity) -> Option<Item> {
+    /// Which of its node's surfaces an item is, unless it is the whole node.
+    pub fn surfaces_of(&self, item: &Item) -> Option<Range<usize>> {
+        let Item::Object(model, path) = item else { return None };
+        self.stage.model(*model)?.object_at(path)?.1
+    }
+
+    /// What a click on a surface selects: a prop, an added model as a whole, or a part of the level.
+    pub fn item_at(&self, Hit { node, surface, .. }: Hit) -> Option<Item> {
         if let Some(prop) = self.stage.props().iter().find(|prop| prop.node == node) {
             return Some(Item::Prop(prop.id));
         }
         let mut models = self.stage.models().iter();
-        let (id, path) = models.find_map(|model| Some((model.id, model.path_of(node)?)))?;
+        let (id, path) =
+            models.find_map(|model| Some((model.id, model.path_of_surface(node, surface)?)))?;
         let is_level = self.rig().models.first().is_some_and(|level| level.id == id);
         Some(if is_level { Item::Object(id, path) } else { Item::Model(id) })
     }
@@ -104,11 +111,16 @@ impl Document {
         items: impl IntoIterator<Item = &'a Item>,
         picker: &mut Picker,
     ) -> Aabb {
-        let around = |node| match picker.bounds_of(&self.stage.scene, node) {
-            solid if solid.is_empty() => Aabb::around([Pose::of(&self.stage, node).position]),
-            solid => solid,
+        let around = |item| {
+            let (scene, node) = (&self.stage.scene, self.node_of(item)?);
+            let solid = match self.surfaces_of(item) {
+                Some(surfaces) => picker.bounds_of_surfaces(scene, node, surfaces),
+                None => picker.bounds_of(scene, node),
+            };
+            let place = Aabb::around([Pose::of(&self.stage, node).position]);
+            Some(if solid.is_empty() { place } else { solid })
         };
-        items.into_iter().filter_map(|item| self.node_of(item)).map(around).collect()
+        items.into_iter().filter_map(around).collect()
     }
 
     pub fn set_poses(

@@ -1,5 +1,6 @@
 use eframe::egui::ViewportId;
 use manylight_assets::rig::Kind;
+use manylight_scene::Surfaces;
 
 use super::*;
 
@@ -57,4 +58,31 @@ fn the_classic_rig_plays_and_its_keys_switch_the_lamp() {
     let shot = manylight_assets::load_image(folder.path().join("shot.png")).unwrap();
     assert_eq!(shot.width(), rect.width() as u32);
     assert!(shot.pixels().iter().any(|[red, green, ..]| *red > 100 && *green < red / 2), "no cube");
+}
+
+#[test]
+fn hiding_takes_only_the_surface_that_was_clicked() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut session = Session::open(&level::write(folder.path(), 1.0, &[level::tower()]));
+    let shown_and_casting = |session: &Session| {
+        let scene = &session.editor().stage().scene;
+        let surfaces = scene.get::<Surfaces>(scene.find("Tower").unwrap()).unwrap();
+        [0, 1].map(|at| (surfaces.0[at].visible, surfaces.0[at].casts_shadows))
+    };
+    session.click([2.0, 1.5, 1.5]);
+    session.press(Key::F);
+    assert_near(session.editor().camera.pivot(), [2.0, 1.5, 1.0]);
+    session.press(Key::H);
+    assert!(session.rig().models[0].objects["Tower/#Stone#2"].hidden);
+    assert_eq!(shown_and_casting(&session), [(true, true), (false, true)]);
+    assert!(session.editor().stage().orphans().is_empty());
+
+    session.click([2.0, 1.0, 1.0]);
+    session.choose("Shadows");
+    assert_eq!(shown_and_casting(&session), [(true, false), (false, true)]);
+    session.choose("Select the whole object");
+    session.press(Key::H);
+    assert_eq!(shown_and_casting(&session), [(false, false), (false, true)]);
+    session.chord(Modifiers::ALT, Key::H);
+    assert_eq!(shown_and_casting(&session), [(true, false), (true, true)]);
 }

@@ -71,8 +71,6 @@ pub(crate) struct Viewport {
     pub rect: Rect,
     /// Where the pointer is, if it is over the picture.
     pub pointer: Option<Pos2>,
-    /// The object of the level that was clicked last, and which of its surfaces.
-    pub clicked_surface: Option<Hit>,
     /// While it stays selected, the next lamp is a copy of it.
     last_placed: Option<LampKey>,
     drag: Option<tools::Drag>,
@@ -98,7 +96,6 @@ impl Viewport {
             probe: None,
             rect: Rect::from_min_size(Pos2::ZERO, vec2(1.0, 1.0)),
             pointer: None,
-            clicked_surface: None,
             last_placed: None,
             drag: None,
             disc: None,

@@ -135,9 +135,8 @@ impl Editor {
         let item = match self.target_at(pointer) {
             Some(Target::Icon(item)) => Some(item),
             Some(_) => return,
-            None => hit.and_then(|hit| self.document.item_at(hit.node)),
+            None => hit.and_then(|hit| self.document.item_at(hit)),
         };
-        self.viewport.clicked_surface = hit;
         self.panels.reveal(item.as_ref());
         match item {
             // Missing an icon must not bring the wall behind it into a selection of lamps.

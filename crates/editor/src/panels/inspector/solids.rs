@@ -112,22 +112,31 @@ impl Editor {
     }
 
     pub(super) fn show_object(&mut self, ui: &mut Ui, model: u32, path: &str) {
-        let Some(node) = self.document.node_of(&Item::Object(model, path.into())) else { return };
-        let Some(surfaces) = self.stage().scene.get::<Surfaces>(node).map(|all| all.0.clone())
+        let Some(staged) = self.stage().model(model) else { return };
+        let Some((node, pieces)) = staged.object_at(path) else { return };
+        let whole = staged.path_of(node).filter(|_| pieces.is_some());
+        let Some(surfaces) = self
+            .stage()
+            .scene
+            .get::<Surfaces>(node)
+            .map(|all| all.0[pieces.unwrap_or(0..all.0.len())].to_vec())
         else {
             return;
         };
-        widgets::fact(ui, "Object", path);
+        widgets::fact(ui, if whole.is_some() { "Surface" } else { "Object" }, path);
+        if let Some(whole) = whole
+            && row(ui, " ", |ui| ui.button("Select the whole object")).clicked()
+        {
+            self.document.select([Item::Object(model, whole)]);
+            ui.ctx().request_repaint();
+        }
         let mut casts = surfaces.iter().any(|surface| surface.casts_shadows);
         if row(ui, "Shadows", |ui| ui.checkbox(&mut casts, "")).changed() {
             self.document.edit_objects("Shadows", |changes| changes.shadows = Some(casts));
         }
         row(ui, "", |ui| self.text_button(ui, Command::Hide, "Hide"))
             .on_hover_text("It still casts shadows");
-        let clicked = self.viewport.clicked_surface.filter(|hit| hit.node == node);
-        let shown = clicked.and_then(|hit| surfaces.get(hit.surface)).map(std::slice::from_ref);
-        let names: BTreeSet<_> =
-            shown.unwrap_or(&surfaces).iter().map(|part| &part.material.name).collect();
+        let names: BTreeSet<_> = surfaces.iter().map(|part| &part.material.name).collect();
         for name in names {
             widgets::section(ui, &format!("Material: {name}"), true, |ui| {
                 self.show_material(ui, model, name)
