@@ -96,7 +96,13 @@ impl Picture {
 
     /// Takes the renderer that holds a newly opened scene.
     pub fn adopt(&mut self, renderer: Renderer) {
-        (self.renderer, self.shown, self.work_light) = (Some(renderer), None, None);
+        self.work_light = None;
+        self.replace_renderer(renderer);
+    }
+
+    /// Takes a renderer that holds the present scene's reloaded models.
+    pub fn replace_renderer(&mut self, renderer: Renderer) {
+        (self.renderer, self.shown) = (Some(renderer), None);
         self.gpu_times.clear();
         self.statistics = None;
     }
@@ -253,8 +259,20 @@ pub(crate) fn is_lit(stage: &Stage) -> bool {
     shines || stage.settings.ambient != Ambient::default()
 }
 
-/// Records a small frame for [`metered`] to read. It submits nothing, so any thread may call it.
-pub(crate) fn start_metering(
+/// A renderer that holds a stage, and a frame for [`metered`]. Any thread may call this.
+pub(crate) fn upload(
+    gpu: &RenderState,
+    stage: &mut Stage,
+    viewpoint: &Viewpoint,
+    aspect: f32,
+) -> Result<Renderer, RenderError> {
+    let mut renderer = Renderer::new(&gpu.device, &gpu.queue);
+    start_metering(&mut renderer, stage, viewpoint, aspect)?;
+    Ok(renderer)
+}
+
+/// Records a small frame for [`metered`] to read, and submits nothing.
+fn start_metering(
     renderer: &mut Renderer,
     stage: &mut Stage,
     viewpoint: &Viewpoint,

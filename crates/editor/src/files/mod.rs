@@ -78,9 +78,10 @@ impl Files {
         opening.or_else(reloading).or_else(|| Some(self.exporting.as_ref()?.progress.get()))
     }
 
-    /// An opening may be using the GPU, and an export must not be cut short.
+    /// An opening or a reload may be using the GPU, and an export must not be cut short.
     pub fn wait_for_jobs(&mut self) {
         self.opening.take().into_iter().for_each(Job::wait);
+        self.reloading.take().into_iter().for_each(Job::wait);
         self.exporting.take().into_iter().for_each(Job::wait);
     }
 }

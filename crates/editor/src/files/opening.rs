@@ -70,8 +70,7 @@ fn open(source: Source, gpu: &RenderState, progress: &Progress) -> Result<Opened
     picker.prepare(&document.stage.scene);
     progress.set("Preparing the GPU", 0.85);
     let camera = Camera::opening(&document, ASPECT);
-    let mut renderer = Renderer::new(&gpu.device, &gpu.queue);
-    picture::start_metering(&mut renderer, &mut document.stage, &camera.viewpoint, ASPECT)
+    let renderer = picture::upload(gpu, &mut document.stage, &camera.viewpoint, ASPECT)
         .map_err(|error| format!("{}: {error}", document.title()))?;
     Ok(Opened { source, document, camera, picker, renderer, is_dark: false })
 }

@@ -1,20 +1,23 @@
 //! Following files that change on disk, and reading those that an edit names.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, sync::Arc};
 
 use manylight_assets::{
     Stage,
     rig::Rig,
     stage::{FileError, Library, Stamp},
 };
+use manylight_render::Renderer;
 
 use super::job::Job;
-use crate::{Editor, panels::Dialog, picking::Picker};
+use crate::{Editor, panels::Dialog, picking::Picker, picture};
 
 pub(super) struct Reloaded {
     library: Library,
     /// It knows the new meshes already.
     picker: Picker,
+    /// One that has uploaded them, if any model is new or has changed.
+    renderer: Option<Renderer>,
     /// Files that changed and no longer read.
     broken: Vec<FileError>,
 }
@@ -27,17 +30,30 @@ impl Editor {
         }
         let (rig, mut picker) = (self.document.rig().clone(), self.picker.clone());
         let mut library = self.document.stage.library().clone();
+        let shown: Vec<_> =
+            self.stage().models().iter().map(|staged| staged.model.clone()).collect();
+        let (gpu, viewpoint) = (self.picture.gpu.clone(), self.camera.viewpoint);
+        let aspect = self.viewport.aspect();
         self.files.reloading = Some(Job::start(&self.context, move |progress| {
             let reading = |path: &std::path::Path, share| progress.reading(path, share);
             let broken = library.reload(&reading);
             library.load(&rig, &reading);
-            picker.prepare(&Stage::new(rig, library.clone()).scene);
-            Ok(Reloaded { library, picker, broken })
+            // It shares its meshes and pictures with the document's stage, which edits may change meanwhile.
+            let mut stage = Stage::new(rig, library.clone());
+            picker.prepare(&stage.scene);
+            let is_shown = |model| shown.iter().any(|shown| Arc::ptr_eq(shown, model));
+            let mut renderer = None;
+            if !stage.models().iter().all(|staged| is_shown(&staged.model)) {
+                progress.set("Preparing the GPU", 0.85);
+                // After a failure the present renderer tries, and shows its reason in the picture.
+                renderer = picture::upload(&gpu, &mut stage, &viewpoint, aspect).ok();
+            }
+            Ok(Reloaded { library, picker, renderer, broken })
         }));
     }
 
     pub(super) fn finish_reloading(&mut self) {
-        let Reloaded { library, picker, broken } =
+        let Reloaded { library, picker, renderer, broken } =
             match Job::take_finished(&mut self.files.reloading) {
                 Some(Ok(reloaded)) => reloaded,
                 Some(Err(failure)) => return self.status.warn(failure),
@@ -48,6 +64,7 @@ impl Editor {
         let added = self.document.rig().models.iter().skip(1).map(|model| model.id);
         let awaited: Vec<u32> = added.filter(|id| !was_staged(id)).collect();
         self.picker = picker;
+        renderer.into_iter().for_each(|renderer| self.picture.replace_renderer(renderer));
         self.document.set_library(library);
         self.watch_files();
         if let Some(failure) = broken.first() {

@@ -1,6 +1,7 @@
 use std::fs;
 
 use eframe::egui::{ViewportCommand, ViewportEvent, ViewportId};
+use manylight_core::Light;
 
 use super::*;
 
@@ -91,4 +92,21 @@ fn a_missing_model_is_asked_after_and_a_vast_one_for_its_unit() {
     session.chord(Modifiers::COMMAND, Key::S);
     assert!(session.shows("exists already"));
     assert!(fs::read_to_string(&rig).unwrap().contains("lihgts"));
+}
+
+#[test]
+fn a_changed_model_arrives_with_the_renderer_that_uploaded_it() {
+    let (folder, path) = level::plain();
+    let mut session = Session::open(&path);
+    session.place(Key::Num1, &[[1.0, 0.0, 1.0], [2.0, 0.0, 1.0], [3.0, 0.0, 1.0]]);
+    let frames = |session: &Session| session.editor().picture.statistics.as_ref().unwrap().frame;
+    let drawn = frames(&session);
+    level::write(folder.path(), 1.0, &[level::tower()]);
+    session.wait_until(|editor| editor.stage().scene.triangle_count() == 72);
+    assert!(frames(&session) < drawn, "the window's own renderer did the upload");
+
+    // The new renderer follows the document's scene, with its one work light.
+    session.press(Key::L);
+    assert_eq!(session.editor().stage().scene.nodes_with::<Light>().len(), 3);
+    assert_eq!(session.editor().picture.statistics.as_ref().unwrap().lights.len(), 3);
 }
