@@ -163,7 +163,8 @@ impl Editor {
 
 impl Drop for Editor {
     fn drop(&mut self) {
-        self.files.wait_for_jobs();
+        // First, because waiting for a GPU that has gone can end the process.
+        self.files.finish();
         self.picture.wait_for_gpu();
     }
 }

@@ -1,13 +1,14 @@
 //! The editor in a window of its own.
 
 use std::{
-    path::PathBuf,
+    panic::{AssertUnwindSafe, catch_unwind, resume_unwind},
+    path::{Path, PathBuf},
     sync::{Arc, OnceLock},
 };
 
 use eframe::{
     egui::{self, ViewportCommand},
-    egui_wgpu::{WgpuConfiguration, WgpuSetup, WgpuSetupCreateNew},
+    egui_wgpu::{RenderState, WgpuConfiguration, WgpuSetup, WgpuSetupCreateNew},
 };
 use etcetera::BaseStrategy;
 
@@ -30,13 +31,36 @@ pub enum EditorError {
     NoHome,
 }
 
-struct Window {
-    editor: Editor,
-    failure: Arc<OnceLock<EditorError>>,
+/// The editor, and the failure that ends it.
+pub(crate) struct Window {
+    pub editor: Editor,
+    pub failure: Arc<OnceLock<EditorError>>,
 }
 
 impl eframe::App for Window {
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
+        self.show(ui);
+    }
+}
+
+impl Window {
+    pub fn new(
+        context: &egui::Context,
+        gpu: &RenderState,
+        file: Option<PathBuf>,
+        state_folder: &Path,
+        failure: Arc<OnceLock<EditorError>>,
+    ) -> Self {
+        let (lost, waker) = (failure.clone(), context.clone());
+        gpu.device.set_device_lost_callback(move |reason, message| {
+            let cause = if message.is_empty() { format!("{reason:?}") } else { message };
+            _ = lost.set(EditorError::GpuLost(cause));
+            waker.request_repaint();
+        });
+        Self { editor: Editor::new(context, gpu, file, state_folder), failure }
+    }
+
+    pub fn show(&mut self, ui: &mut egui::Ui) {
         if self.failure.get().is_some() {
             return ui.ctx().send_viewport_cmd(ViewportCommand::Close);
         }
@@ -80,17 +104,15 @@ pub fn run(file: Option<PathBuf>) -> Result<(), EditorError> {
     let failure = Arc::new(OnceLock::new());
     let create: eframe::AppCreator = Box::new(|creation| {
         let gpu = creation.wgpu_render_state.as_ref().ok_or("wgpu did not start")?;
-        let (lost, context) = (failure.clone(), creation.egui_ctx.clone());
-        gpu.device.set_device_lost_callback(move |reason, message| {
-            if reason != wgpu::DeviceLostReason::Destroyed {
-                _ = lost.set(EditorError::GpuLost(message));
-                context.request_repaint();
-            }
-        });
-        let editor = Editor::new(&creation.egui_ctx, gpu, file, &state_folder);
-        Ok(Box::new(Window { editor, failure: failure.clone() }))
+        Ok(Box::new(Window::new(&creation.egui_ctx, gpu, file, &state_folder, failure.clone())))
     });
-    eframe::run_native("Manylight", options, create).map_err(|error| {
+    // egui and wgpu panic if the GPU goes in the middle of a frame.
+    let run = AssertUnwindSafe(|| eframe::run_native("Manylight", options, create));
+    let ended = catch_unwind(run).unwrap_or_else(|panic| match failure.get() {
+        Some(EditorError::GpuLost(_)) => Ok(()),
+        _ => resume_unwind(panic),
+    });
+    ended.map_err(|error| {
         let message = error.to_string();
         EditorError::Window(match error {
             // Its message starts with a place in winit's source.

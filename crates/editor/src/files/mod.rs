@@ -78,8 +78,9 @@ impl Files {
         opening.or_else(reloading).or_else(|| Some(self.exporting.as_ref()?.progress.get()))
     }
 
-    /// An opening or a reload may be using the GPU, and an export must not be cut short.
-    pub fn wait_for_jobs(&mut self) {
+    /// Writes the unsaved work and waits for the jobs, which may be using the GPU or exporting.
+    pub fn finish(&mut self) {
+        self.autosave.finish();
         self.opening.take().into_iter().for_each(Job::wait);
         self.reloading.take().into_iter().for_each(Job::wait);
         self.exporting.take().into_iter().for_each(Job::wait);

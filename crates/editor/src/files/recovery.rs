@@ -50,6 +50,12 @@ impl Autosave {
         self.send(Request::TakeOver(Box::new(lost)));
     }
 
+    /// Writes what is waiting, and then nothing more.
+    pub fn finish(&mut self) {
+        self.sender = None;
+        self.thread.take().into_iter().for_each(|thread| _ = thread.join());
+    }
+
     fn send(&self, request: Request) {
         if let Some(sender) = &self.sender {
             _ = sender.send(request);
@@ -78,14 +84,6 @@ fn serve(mut slot: Slot, requests: &Receiver<Request>, report: &Sender<String>) 
             }
             None => {}
         }
-    }
-}
-
-impl Drop for Autosave {
-    /// Writes what is waiting, even during a panic.
-    fn drop(&mut self) {
-        self.sender = None;
-        self.thread.take().into_iter().for_each(|thread| _ = thread.join());
     }
 }
 

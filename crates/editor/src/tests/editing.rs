@@ -1,4 +1,4 @@
-use eframe::egui::{accesskit::Role, vec2};
+use eframe::egui::vec2;
 use manylight_assets::rig::{Kind, Range};
 use manylight_core::{Image, Shading};
 use manylight_scene::Surfaces;
@@ -189,9 +189,7 @@ fn materials_orbits_and_added_models_are_set_from_the_inspector() {
     manylight_render::save_png(&white, &folder.path().join("baked.png")).unwrap();
     let mut session = Session::open(&path);
     session.click([2.0, 0.0, 2.0]);
-    session.0.get_by_role_and_label(Role::ComboBox, "Shading").click();
-    session.settle();
-    session.choose("Half Lambert");
+    session.pick("Shading", "Half Lambert");
     session.choose("Choose…");
     session.enter("baked.png");
     session.wait_until(|editor| !editor.is_busy());

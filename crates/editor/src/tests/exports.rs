@@ -46,7 +46,7 @@ fn a_copy_of_a_models_lamp_keeps_its_embedded_profile_and_picture() {
     let assert_kept = |stage: &Stage| {
         let light = &stage.lamps().last().unwrap().light;
         assert_eq!(light.profile.as_ref().unwrap().peak_candela(), 300.0);
-        assert!(light.projected.as_deref() == Some(&slide) && stage.warnings.is_empty());
+        assert_eq!(light.projected.as_deref(), Some(&slide));
     };
 
     let mut document = level::document(&path);

@@ -1,6 +1,6 @@
-use std::fs;
+use std::{fs, sync::Arc};
 
-use eframe::egui::{ViewportCommand, ViewportEvent, ViewportId};
+use eframe::egui::{DroppedFile, ViewportCommand, ViewportEvent, ViewportId};
 use manylight_core::Light;
 
 use super::*;
@@ -109,4 +109,76 @@ fn a_changed_model_arrives_with_the_renderer_that_uploaded_it() {
     session.press(Key::L);
     assert_eq!(session.editor().stage().scene.nodes_with::<Light>().len(), 3);
     assert_eq!(session.editor().picture.statistics.as_ref().unwrap().lights.len(), 3);
+}
+
+#[test]
+fn a_lost_gpu_closes_the_window_and_the_work_is_offered_back() {
+    let (folder, path) = level::plain();
+    let gpu = open_gpu();
+    let mut session = Session::open_on(&gpu, &path, &folder.path().join("state"));
+    session.place(Key::Num1, &[[1.0, 0.0, 1.0]]);
+    gpu.device.destroy();
+    session.0.key_press(Key::CloseBracket);
+    session.0.run_steps(6);
+    let failure = session.0.state().as_ref().unwrap().failure.get().unwrap().to_string();
+    assert!(failure.starts_with("the GPU was lost"), "{failure}");
+    let commands = &session.0.output().viewport_output[&ViewportId::ROOT].commands;
+    assert!(commands.contains(&ViewportCommand::Close));
+    let work = session.rig();
+    drop(session);
+
+    let mut session = Session::open(&path);
+    session.choose("Restore");
+    session.wait_until(|editor| !editor.is_busy());
+    assert!(session.rig() == work && work.lights.len() == 1);
+}
+
+#[derive(Debug)]
+struct Dropped(PathBuf);
+
+impl DroppedFile for Dropped {
+    fn path(&self) -> &Path {
+        &self.0
+    }
+
+    fn bytes(&self) -> Result<Vec<u8>, String> {
+        fs::read(&self.0).map_err(|error| error.to_string())
+    }
+}
+
+fn drop_file(session: &mut Session, path: &Path) {
+    session.0.input_mut().dropped_files.push(Arc::new(Dropped(path.into())));
+    session.settle();
+    session.wait_until(|editor| !editor.is_busy());
+}
+
+#[test]
+fn dropped_files_reach_lamps_or_open_and_the_recent_list_leads_back() {
+    let (folder, path) = level::plain();
+    let [profile, notes, other] =
+        ["beam.IES", "notes.txt", "other.gltf"].map(|name| folder.path().join(name));
+    fs::write(&profile, level::IES).unwrap();
+    fs::write(&notes, "Buy bulbs").unwrap();
+    fs::copy(&path, &other).unwrap();
+    let mut session = Session::open(&path);
+    drop_file(&mut session, &profile);
+    assert!(session.shows("Select the lamps"));
+    session.place(Key::Num1, &[[1.0, 0.0, 1.0]]);
+    drop_file(&mut session, &profile);
+    let light = &session.editor().stage().lamps()[0].light;
+    assert!(light.profile.is_some() && light.intensity == 300.0);
+
+    drop_file(&mut session, &notes);
+    session.choose("Discard");
+    session.wait_until(|editor| !editor.is_busy());
+    assert!(session.shows("Cannot open the file") && session.rig().lights.len() == 1);
+    session.choose("OK");
+    drop_file(&mut session, &other);
+    session.choose("Discard");
+    session.wait_until(|editor| editor.document.title() == "other");
+
+    session.chord(Modifiers::COMMAND, Key::O);
+    session.0.get_by_label_contains("level.gltf").click();
+    session.wait_until(|editor| editor.document.title() == "level");
+    assert_eq!(Session::open(&path).editor().files.recent.files, [path, other]);
 }

@@ -1,5 +1,6 @@
 //! Tests that drive the real editor with keys and the pointer, and tests of its document alone.
 
+mod controls;
 mod documents;
 mod editing;
 mod exports;
@@ -16,33 +17,38 @@ use std::{
 };
 
 use eframe::{
-    egui::{Event, Key, Modifiers, PointerButton, Pos2},
+    egui::{Event, Key, Modifiers, PointerButton, Pos2, accesskit::Role},
     egui_wgpu::RenderState,
 };
 use egui_kittest::{Harness, kittest::Queryable};
 use glam::Vec3;
 use manylight_assets::rig::Rig;
 
-use crate::{Editor, document::Pose};
+use crate::{Editor, document::Pose, window::Window};
 
-static GPU: LazyLock<RenderState> = LazyLock::new(|| {
+static GPU: LazyLock<RenderState> = LazyLock::new(open_gpu);
+
+fn open_gpu() -> RenderState {
     egui_kittest::wgpu::create_render_state(crate::wgpu_setup(), Default::default())
-});
+}
 
 /// An editor, and a user's hands on it.
-struct Session(Harness<'static, Option<Editor>>);
+struct Session(Harness<'static, Option<Window>>);
 
 impl Session {
     /// Editors that open files in one folder share their recent list and unsaved work.
     fn open(file: &Path) -> Self {
-        Self::open_with_state(file, &file.with_file_name("state"))
+        Self::open_on(&GPU, file, &file.with_file_name("state"))
     }
 
-    fn open_with_state(file: &Path, state: &Path) -> Self {
-        let (file, state) = (PathBuf::from(file), PathBuf::from(state));
-        let frame = move |ui: &mut eframe::egui::Ui, editor: &mut Option<Editor>| match editor {
-            Some(editor) => editor.ui(ui),
-            None => *editor = Some(Editor::new(ui.ctx(), &GPU, Some(file.clone()), &state)),
+    fn open_on(gpu: &RenderState, file: &Path, state: &Path) -> Self {
+        let (gpu, file, state) = (gpu.clone(), PathBuf::from(file), PathBuf::from(state));
+        let frame = move |ui: &mut eframe::egui::Ui, window: &mut Option<Window>| match window {
+            Some(window) => window.show(ui),
+            None => {
+                let file = Some(file.clone());
+                *window = Some(Window::new(ui.ctx(), &gpu, file, &state, Default::default()));
+            }
         };
         let builder = Harness::builder().with_size([960.0, 640.0]).with_step_dt(0.05);
         let mut session = Self(builder.build_ui_state(frame, None));
@@ -51,7 +57,7 @@ impl Session {
     }
 
     fn editor(&self) -> &Editor {
-        self.0.state().as_ref().unwrap()
+        &self.0.state().as_ref().unwrap().editor
     }
 
     fn rig(&self) -> Rig {
@@ -96,6 +102,18 @@ impl Session {
         self.settle();
     }
 
+    /// Picks from the last drop-down list of this name.
+    fn pick(&mut self, list: &str, entry: &str) {
+        self.0.get_all_by_role_and_label(Role::ComboBox, list).next_back().unwrap().click();
+        self.settle();
+        self.choose(entry);
+    }
+
+    fn tick(&mut self, name: &str) {
+        self.0.get_by_role_and_label(Role::CheckBox, name).click();
+        self.settle();
+    }
+
     fn shows(&self, text: &str) -> bool {
         self.0.query_all_by_label_contains(text).next().is_some()
     }
@@ -130,6 +148,12 @@ impl Session {
 
     fn click(&mut self, point: impl Into<Vec3>) {
         self.drag_with(PointerButton::Primary, &[self.on_screen(point)]);
+    }
+
+    fn click_holding(&mut self, modifiers: Modifiers, point: impl Into<Vec3>) {
+        self.0.event(Event::ModifiersChanged(modifiers));
+        self.click(point);
+        self.0.event(Event::ModifiersChanged(Modifiers::NONE));
     }
 
     /// Puts a point or a spot lamp on each of these places.

@@ -41,7 +41,7 @@ fn the_probe_names_blockers_hidden_things_still_cast_and_rest_draws_nothing() {
 fn the_classic_rig_plays_and_its_keys_switch_the_lamp() {
     let folder = tempfile::tempdir().unwrap();
     let classic = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../assets/classic.rig.toml");
-    let mut session = Session::open_with_state(&classic, folder.path());
+    let mut session = Session::open_on(&GPU, &classic, folder.path());
     assert!(session.editor().dialogs.is_empty());
     assert!(session.pose(0).position.distance(session.rig().lights[0].position.into()) > 0.05);
     session.press(Key::Space);
