@@ -5,11 +5,16 @@ use std::ops::Range;
 use glam::Vec3;
 use manylight_core::{Aabb, Frustum};
 use manylight_gpu::plumbing::GpuVec;
+use rayon::prelude::*;
 
 use crate::{
-    mirror::{Batch, Instances, Placed, Surfaces, Variant},
+    mirror::{Instances, Placed, Surfaces, Variant},
     occlusion::Occlusion,
+    pipelines::{Pass, Pipelines},
 };
+
+/// Instances that one thread culls at a time. Fewer are not worth waking it for.
+const PIECE: usize = 8192;
 
 pub const INSTANCE_LAYOUT: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
     array_stride: 4,
@@ -39,41 +44,61 @@ pub struct CameraDraws {
 /// The instances of all of a frame's draws.
 pub struct DrawList {
     listed: GpuVec<u32>,
+    /// Room for every instance, in which pieces are culled side by side.
+    kept: Vec<u32>,
 }
 
 impl DrawList {
     pub fn new(device: &wgpu::Device) -> Self {
         let listed =
             GpuVec::new(device, wgpu::BufferUsages::VERTEX | wgpu::BufferUsages::STORAGE, 1);
-        Self { listed }
+        Self { listed, kept: Vec::new() }
     }
 
     pub fn clear(&mut self) {
         self.listed.rewrite(Vec::clear);
     }
 
-    /// A draw for each batch with an instance that `keep` accepts.
-    pub fn select(&mut self, instances: &Instances, keep: impl Fn(&Placed) -> bool) -> Vec<Draw> {
-        let mut draws = Vec::new();
-        self.listed.rewrite(|listed| {
-            let mut end = listed.len();
-            for (batch, Batch { members, variant, .. }) in &instances.batches {
-                let start = end;
-                listed.resize(start + members.len(), 0);
-                // With no branch, because what a camera sees is too irregular to predict.
-                for placed in members {
-                    listed[end] = placed.instance;
-                    end += usize::from(keep(placed));
-                }
-                let draw = Draw {
-                    batch,
-                    variant: *variant,
-                    listed: start as u32..end as u32,
-                    tested: None,
-                };
-                draws.extend((end > start).then_some(draw));
+    /// Draws for the instances that `keep` accepts.
+    pub fn select(
+        &mut self,
+        instances: &Instances,
+        keep: impl Fn(&Placed) -> bool + Sync,
+    ) -> Vec<Draw> {
+        self.kept.resize(instances.len(), 0);
+        let mut room = self.kept.as_mut_slice();
+        let mut pieces = Vec::with_capacity(instances.batches.len());
+        for (index, batch) in &instances.batches {
+            for members in batch.members.chunks(PIECE) {
+                pieces.push((
+                    index,
+                    members,
+                    room.split_off_mut(..members.len()).unwrap_or_default(),
+                ));
             }
-            listed.truncate(end);
+        }
+        let per_thread = pieces.len().div_ceil(instances.len() / PIECE + 1);
+        pieces.par_iter_mut().with_min_len(per_thread).for_each(|(_, members, kept)| {
+            let mut count = 0;
+            // With no branch, because what a camera sees is too irregular to predict.
+            for placed in *members {
+                kept[count] = placed.instance;
+                count += usize::from(keep(placed));
+            }
+            *kept = &mut std::mem::take(kept)[..count];
+        });
+        let mut draws = Vec::new();
+        self.listed.rewrite(|list| {
+            for (batch, _, kept) in pieces.into_iter().filter(|(.., kept)| !kept.is_empty()) {
+                let listed = list.len() as u32..(list.len() + kept.len()) as u32;
+                draws.push(Draw {
+                    batch,
+                    variant: instances.batches[batch].variant,
+                    listed,
+                    tested: None,
+                });
+                list.extend_from_slice(kept);
+            }
         });
         draws
     }
@@ -115,21 +140,28 @@ impl DrawList {
     }
 
     /// Draws with bind groups 0 and 1 as the caller set them.
-    pub fn record<'p>(
+    pub fn record(
         &self,
         pass: &mut wgpu::RenderPass<'_>,
         surfaces: &Surfaces,
         occlusion: &Occlusion,
         draws: &[Draw],
-        pipeline: impl Fn(Variant) -> &'p wgpu::RenderPipeline,
+        pipelines: &Pipelines,
+        kind: Pass,
     ) {
         surfaces.meshes.bind(pass);
         let mut list_is_bound = false;
-        // wgpu skips a pipeline or a bind group that is already set.
+        let mut variant = None;
         for draw in draws {
             let batch = &surfaces.instances.batches[draw.batch];
-            pass.set_pipeline(pipeline(draw.variant));
-            pass.set_bind_group(2, &batch.material, &[]);
+            let changed = variant.replace(draw.variant) != Some(draw.variant);
+            if changed {
+                pass.set_pipeline(pipelines.get(kind, draw.variant));
+            }
+            // wgpu skips a bind group that is already set.
+            if changed || kind.reads_material(draw.variant) {
+                pass.set_bind_group(2, &batch.material, &[]);
+            }
             let was_bound = std::mem::replace(&mut list_is_bound, draw.tested.is_none());
             if let Some(tested) = draw.tested {
                 occlusion.draw(pass, tested);

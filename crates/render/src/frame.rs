@@ -231,8 +231,13 @@ impl Stages {
         draws: &[Draw],
     ) {
         pass.set_bind_group(0, camera, &[]);
-        self.list.record(pass, &self.mirror.surfaces, &self.occlusion, draws, |variant| {
-            self.pipelines.get(kind, variant)
-        });
+        self.list.record(
+            pass,
+            &self.mirror.surfaces,
+            &self.occlusion,
+            draws,
+            &self.pipelines,
+            kind,
+        );
     }
 }

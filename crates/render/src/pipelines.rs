@@ -76,6 +76,10 @@ impl Pass {
         (self, variant)
     }
 
+    pub fn reads_material(self, variant: Variant) -> bool {
+        matches!(self, Self::Forward(_)) || variant.material_flags & MATERIAL_CUT_OUT != 0
+    }
+
     fn program(self) -> Program {
         match self {
             Self::Depth { .. } => Program::Prepass,

@@ -63,8 +63,12 @@ impl Instances {
         }
     }
 
+    pub fn len(&self) -> usize {
+        self.homes.len()
+    }
+
     pub fn check_room(&self) -> Result<(), Error> {
-        Error::check_limit("surfaces", self.homes.len() as u64 + 1, self.most)
+        Error::check_limit("surfaces", self.len() as u64 + 1, self.most)
     }
 
     /// Adds an instance, which has no place yet.

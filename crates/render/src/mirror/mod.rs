@@ -10,7 +10,7 @@ mod surfaces;
 mod textures;
 
 use foldhash::HashSet;
-pub use instances::{Batch, Instances, Placed, Variant};
+pub use instances::{Instances, Placed, Variant};
 use lamps::Lamps;
 use manylight_core::Cursor;
 use manylight_scene::{Entity, Placement, Scene};
