@@ -60,6 +60,11 @@ fn ml_probe(light: u32, receiver: MlReceiver, level: u32) -> MlProbe {
     return MlProbe(light, face, sun, uv, closeness, normal.xy / min(dot(normal, point), -1e-5 * point.z), closeness);
 }
 
+// Along the face's axis.
+fn ml_depth_of(probe: MlProbe) -> f32 {
+    return select(1.0 / probe.closeness, -probe.closeness, probe.sun);
+}
+
 // A face's texels: place = (uv + shift) * scale, with a sample at every whole place.
 struct MlGrid {
     scale: f32,

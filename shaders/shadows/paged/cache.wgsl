@@ -34,9 +34,9 @@ fn occupy(index: u32, key: vec2u, entry: u32, stale: u32, drawn_to: u32) {
     let needed = ml_lookup_word(entry + 3u);
     let reason = select(stale, NEWLY_NEEDED, stale == 0u && needed > drawn_to);
     let reach = select(needed, drawn_to, reason == 0u);
-    slots[index] = Slot(key, ml_lights[light].shadow_version, (reach & ~FRAME_BITS) | (ml_paged.frame & FRAME_BITS));
+    slots[index] = Slot(key, ml_lights[light].shadow_version, (reach & ~ML_BELOW_REACH) | (ml_paged.frame & ML_BELOW_REACH));
     atomicStore(&ml_lookup[entry + 2u], index + 1u);
-    atomicStore(&ml_lookup[entry + 3u], reason);
+    atomicStore(&ml_lookup[entry + 3u], (needed & ~ML_BELOW_REACH) | reason);
     atomicAdd(&light_counters[light][0], 1u);
     if reason != 0u {
         work.lists[draw_list() + atomicAdd(&work.draws, 1u)] = index;
@@ -56,11 +56,11 @@ fn keep_pages(@builtin(global_invocation_id) id: vec3u) {
         let reason = staleness(slot);
         let entry = ml_find_page(slot.key);
         if entry != ML_NO_ENTRY {
-            occupy(id.x, slot.key, entry, reason, slot.reach_and_use | FRAME_BITS);
+            occupy(id.x, slot.key, entry, reason, slot.reach_and_use | ML_BELOW_REACH);
             return;
         }
         if reason == 0u {
-            let unused_frames = (ml_paged.frame - slot.reach_and_use) & FRAME_BITS;
+            let unused_frames = (ml_paged.frame - slot.reach_and_use) & ML_BELOW_REACH;
             age = 1u + u32(unused_frames < 256u) + u32(unused_frames < 16u);
         } else {
             slots[id.x].key = vec2u();

@@ -63,14 +63,16 @@ fn ml_unresolved_lights(fragment: ManylightFragment) -> MlUnresolvedLights {
 }
 
 // A blended surface's pages were asked for by its box, at a level near its own. This finds the
-// nearest level that is there.
+// nearest level that is there, and that reaches it.
 fn ml_blended_level(light: u32, receiver: MlReceiver) -> u32 {
     let point = ml_from_cube_center(light, receiver.position);
     let wanted = i32(ml_level_for_texel(ml_is_sun(light), point, receiver.footprint * ML_BLENDED_PIXELS));
     var level = 0u;
     for (var attempt = 0; attempt < 2 * i32(ML_FINEST_CUBE_LEVEL) + 2; attempt++) {
         level = u32(max(wanted + select(-attempt / 2, attempt / 2 + 1, attempt % 2 == 1), 0));
-        if ml_entry_under(ml_probe(light, receiver, level), level) != ML_NO_ENTRY {
+        let probe = ml_probe(light, receiver, level);
+        let entry = ml_entry_under(probe, level);
+        if entry != ML_NO_ENTRY && (ml_lookup[entry + 3u] | ML_BELOW_REACH) >= ml_ordered_bits(ml_depth_of(probe)) {
             break;
         }
     }
@@ -107,7 +109,7 @@ fn manylight_page(fragment: ManylightFragment) -> ManylightPage {
         let level = u32(ml_page_level(lights.light, receiver, weight / total));
         let entry = ml_entry_under(ml_probe(lights.light, receiver, level), level);
         if weight > 0.0 && entry != ML_NO_ENTRY {
-            page.redraws |= ml_lookup[entry + 3u];
+            page.redraws |= ml_lookup[entry + 3u] & ML_BELOW_REACH;
             page.id = select(page.id, ml_hash(vec2u(ml_lookup[entry], ml_lookup[entry + 1u])) | 1u, weight > strongest);
             strongest = max(strongest, weight);
         }

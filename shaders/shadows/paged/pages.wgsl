@@ -56,5 +56,9 @@ fn ml_from_ordered_bits(bits: vec4u) -> vec4f {
     return bitcast<vec4f>(bits ^ (vec4u(bitcast<vec4i>(~bits) >> vec4u(31u)) | vec4u(0x80000000u)));
 }
 
+// A page's reach is the depth of its farthest receiver, in the top 12 of its ordered bits. Rounding up
+// by as much as an eighth keeps it valid while the camera sees a little more.
+const ML_BELOW_REACH = 0xfffffu;
+
 // The closeness of a texel that no caster covers.
 const ML_NOTHING = -1e30;

@@ -32,7 +32,7 @@ fn atlas(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     let closeness = ml_from_ordered_bits(vec4u(ml_atlas[(slot * ML_PAGE + within.y) * ML_PAGE + within.x])).x;
     let light = slots[slot].x & 0xffffu;
     let color = depth_color(closeness, ml_is_sun(light), f32(light) * 0.618);
-    return output_color(color * select(0.2, 1.0, (slots[slot].w ^ ml_paged.frame) << 12u == 0u));
+    return output_color(color * select(0.2, 1.0, ((slots[slot].w ^ ml_paged.frame) & ML_BELOW_REACH) == 0u));
 }
 
 // The direction at a place in a cross of 4 by 3 faces, seen from inside; zero off the cross.

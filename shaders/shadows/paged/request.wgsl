@@ -44,8 +44,7 @@ fn entry_for(key: vec2u) -> u32 {
 // `depth` is the receiver's, along the face's axis. Nothing behind the last receiver need be drawn.
 fn request(key: vec2u, depth: f32) {
     let entry = entry_for(key);
-    // Rounding up by as much as an eighth keeps the page valid while the camera sees a little more.
-    let reach = ml_ordered_bits(depth + 1e-3 * abs(depth)) | FRAME_BITS;
+    let reach = ml_ordered_bits(depth + 1e-3 * abs(depth)) | ML_BELOW_REACH;
     if entry != ML_NO_ENTRY && reach > ml_lookup_word(entry + 3u) {
         atomicMax(&ml_lookup[entry + 3u], reach);
     }
@@ -97,7 +96,7 @@ fn request_for_receiver(light: u32, receiver: MlReceiver, level: f32) {
     loop {
         let probe = ml_probe(light, receiver, used);
         // The margin covers rounding that differs between this kernel and those that read.
-        request_filtered(light, probe.face, used, probe.uv.xyxy, 0.05, vec2f(select(1.0 / probe.closeness, -probe.closeness, probe.sun)));
+        request_filtered(light, probe.face, used, probe.uv.xyxy, 0.05, vec2f(ml_depth_of(probe)));
         if !(f32(used) < level) {
             break;
         }

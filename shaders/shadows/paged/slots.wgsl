@@ -11,8 +11,6 @@ struct Slot {
 
 @bind var<storage, read_write> slots: array<Slot>;
 
-const FRAME_BITS = 0xfffffu;
-
 // Casters count as touching a sample from this many texels away, which closes rounding cracks.
 const DILATION = 1.0 / 64.0;
 
@@ -45,7 +43,7 @@ fn page_of(slot: Slot) -> Page {
         ml_to_face(light, face, vec3f(0.0, 0.0, 1.0)),
     );
     let corner = (first - grid.shift * grid.scale) / grid.scale;
-    let reach = ml_from_ordered_bits(vec4u(slot.reach_and_use | FRAME_BITS)).x;
+    let reach = ml_from_ordered_bits(vec4u(slot.reach_and_use | ML_BELOW_REACH)).x;
     return Page(sun, face_from_world, ml_cube_center(light), ml_lights[light].inverse_range_squared, corner, grid.scale, reach);
 }
 

@@ -3,8 +3,8 @@
 
 // The words of ml_lookup before the page table. The first holds the coarsening, in levels.
 const ML_LOOKUP_HEADER = 4u;
-// An entry of the page table is its key, its slot plus one, and why it was drawn in this frame.
-// Until it has a slot, the last word is the depth of its farthest receiver.
+// An entry of the page table is its key, its slot plus one, and the reach that this frame needs. Below
+// the reach is why it was drawn in this frame.
 const ML_ENTRY_WORDS = 4u;
 const ML_NO_ENTRY = 0u;
 // The table is at most half full, so no real run of entries comes near this length.

@@ -7,7 +7,7 @@ use manylight_core::{
     AlphaMode, Image, Light, Material, Mesh, MorphTarget, Settings, Texture, View,
 };
 use manylight_render::read_image;
-use manylight_scene::{MorphWeights, Surface, Surfaces, Transform};
+use manylight_scene::{MorphWeights, Scene, Surface, Surfaces, Transform};
 
 use crate::{
     rays::{Tracer, assert_right_shadows},
@@ -138,4 +138,21 @@ fn leaving_out_hidden_instances_loses_none_that_show() {
     }
     let truth = Tracer::new(&mut scene).truth(&viewpoint, SIZE).open;
     assert!(differing(&measure(&mut scene, &viewpoint, &lux_settings()), &truth, 0.05) < 15);
+}
+
+#[test]
+fn a_blended_surface_uses_no_page_that_stops_short_of_it() {
+    let (mut scene, viewpoint) = (Scene::default(), yard(1.0).1);
+    add_light(&mut scene, [0.0, 30.0, 0.1], Light::sun(2.0));
+    add_surface(&mut scene, Vec3::ZERO, Mesh::plane(12.0, 12.0), blended(1.0));
+    let roof = add_box(&mut scene, [0.0, 0.2, 0.0], [14.0, 0.1, 14.0]);
+    scene.get_mut::<Surfaces>(roof).unwrap().0[0].visible = false;
+    // These ask for pages in the same places, which end above the roof.
+    for index in 0..900 {
+        let [x, z] = [index % 30, index / 30].map(|cell| cell as f32 * 0.3 - 4.5);
+        add_box(&mut scene, [x, 0.6, z], [0.04; 3]);
+    }
+    let size = [320, 180];
+    let lux = renderer().capture_linear(&mut scene, &viewpoint, &lux_settings(), size).unwrap();
+    Tracer::new(&mut scene).truth(&viewpoint, size).assert_matches(&luminances(&lux), 0.1);
 }
