@@ -44,7 +44,8 @@ fn entry_for(key: vec2u) -> u32 {
 // `depth` is the receiver's, along the face's axis. Nothing behind the last receiver need be drawn.
 fn request(key: vec2u, depth: f32) {
     let entry = entry_for(key);
-    let reach = ml_ordered_bits(depth + 1e-3 * abs(depth)) | ML_BELOW_REACH;
+    // The margin undoes its lift, so that a picture of the page shows the receiver too.
+    let reach = ml_ordered_bits(depth + 0.01 * abs(depth)) | ML_BELOW_REACH;
     if entry != ML_NO_ENTRY && reach > ml_lookup_word(entry + 3u) {
         atomicMax(&ml_lookup[entry + 3u], reach);
     }
