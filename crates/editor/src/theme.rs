@@ -1,9 +1,12 @@
 //! Colours, type and spacing. The greys are neutral and dark, so that the picture is judged alone.
 
 use eframe::egui::{
-    self, Color32, FontData, FontFamily, FontId, FontTweak, Frame, Margin, Rgba, Stroke, TextStyle,
-    Theme, Visuals,
-    epaint::text::{FontInsert, FontPriority, InsertFontFamily},
+    self, Color32, ColorImage, FontData, FontFamily, FontId, FontTweak, Frame, Margin, Rgba,
+    Stroke, TextStyle, Theme, Visuals,
+    epaint::text::{
+        FontInsert, FontPriority, GlyphBitmap, GlyphRasterizer, GlyphRasterizerRequest,
+        InsertFontFamily, RasterizedGlyph,
+    },
     vec2,
 };
 use lucide_icons::Icon;
@@ -31,6 +34,7 @@ pub fn install(context: &egui::Context) {
     let lowered = FontTweak { y_offset_factor: 0.1, ..Default::default() };
     let icons = FontData::from_static(lucide_icons::LUCIDE_FONT_BYTES).tweak(lowered);
     context.add_font(FontInsert::new("lucide", icons, vec![family]));
+    context.add_glyph_rasterizer(GlyphRasterizer::new("clipboard", clipboard_glyph));
     context.set_theme(Theme::Dark);
     context.style_mut_of(Theme::Dark, |style| {
         for (text, size) in [(TextStyle::Small, 11.0), (TextStyle::Heading, 17.0)] {
@@ -45,6 +49,20 @@ pub fn install(context: &egui::Context) {
         style.interaction.selectable_labels = false;
         style.visuals = visuals();
     });
+}
+
+/// Two sheets of paper, for the colour picker's copy button, whose glyph no bundled font has.
+fn clipboard_glyph(request: &GlyphRasterizerRequest) -> Option<RasterizedGlyph> {
+    const ROWS: [u8; 8] = [0x3f, 0x21, 0xfd, 0x85, 0x85, 0x87, 0x84, 0xfc];
+    (request.cluster == "📋").then(|| {
+        let cell = (request.font_size_px / 12.0).round().max(1.0) as usize;
+        let side = 8 * cell;
+        let is_ink = |at: usize| ROWS[at / side / cell] & (0x80 >> (at % side / cell)) != 0;
+        let shade = |at| if is_ink(at) { Color32::WHITE } else { Color32::TRANSPARENT };
+        let image = ColorImage::new([side; 2], (0..side * side).map(shade).collect());
+        let bitmap = GlyphBitmap { image, offset_px: vec2(0.0, -(side as f32)), is_color: false };
+        RasterizedGlyph { bitmap, advance_px: side as f32 }
+    })
 }
 
 fn visuals() -> Visuals {

@@ -120,12 +120,17 @@ pub fn triple(
     changed
 }
 
-/// A linear colour. The picker's own rounding must not count as an edit.
+/// A linear colour, rounded so that the file stays readable.
 pub fn color(ui: &mut Ui, value: &mut [f32; 3]) -> Response {
-    let mut picked = *value;
+    let tidy = |color: [f32; 3]| color.map(|channel| significant(channel, 3));
+    // The picker knows a grey's hue only by the exact colour that it last gave.
+    let id = ui.next_auto_id().with("exact");
+    let exact = ui.data(|data| data.get_temp(id)).filter(|exact| tidy(*exact) == *value);
+    let mut picked = exact.unwrap_or(*value);
     let response = ui.color_edit_button_rgb(&mut picked);
     if response.changed() {
-        *value = picked.map(|channel| (channel * 1e3).round() / 1e3);
+        ui.data_mut(|data| data.insert_temp(id, picked));
+        *value = tidy(picked);
     }
     response
 }
