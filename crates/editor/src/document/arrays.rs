@@ -66,7 +66,8 @@ impl Document {
         let stood = self.detached(active).position;
         self.add_lamps("Array", lamps);
         if self.refusal.is_none() && first.position != stood {
-            let pose = Pose { position: first.position.into(), rotation: first.rotation() };
+            let now = first.transform(self.stage.time());
+            let pose = Pose { position: now.translation, rotation: now.rotation };
             self.set_poses("Array", [(original.clone(), pose)]);
         }
         self.selection.insert(original);

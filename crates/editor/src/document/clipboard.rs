@@ -25,9 +25,11 @@ impl Document {
 
     /// Adds a copy's contents and selects them. They centre on `place`, or stay where they were.
     pub fn paste(&mut self, label: &'static str, copy: &Rig, place: Option<Vec3>) {
-        let positions = (copy.lights.iter().map(|lamp| lamp.position))
-            .chain(copy.props.iter().map(|prop| prop.position))
-            .chain(copy.models.iter().map(|model| model.position));
+        let time = self.stage.time();
+        let positions =
+            (copy.lights.iter().map(|lamp| lamp.transform(time).translation.to_array()))
+                .chain(copy.props.iter().map(|prop| prop.position))
+                .chain(copy.models.iter().map(|model| model.position));
         let offset = place.map_or(Vec3::ZERO, |place| place - Aabb::around(positions).center());
         let moved = |point: [f32; 3]| rounded(Vec3::from(point) + offset);
         let lamps = copy.lights.iter().map(|lamp| {

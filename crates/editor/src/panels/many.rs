@@ -72,7 +72,8 @@ impl Editor {
         };
         show_pattern(ui, array, 0.02 * self.document.yardstick());
         let lamps = array.lamps(&original);
-        self.panels.preview = lamps.iter().map(|lamp| lamp.position.into()).collect();
+        let time = self.stage().time();
+        self.panels.preview = lamps.iter().map(|lamp| lamp.transform(time).translation).collect();
         let wanted =
             widgets::answers(ui, &[&format!("Make {}", counted(lamps.len(), "lamp"))]).is_some();
         if wanted {

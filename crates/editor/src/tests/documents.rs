@@ -1,11 +1,12 @@
-use manylight_assets::rig::{Kind, Lamp};
+use glam::Vec3;
+use manylight_assets::rig::{Axis, Kind, Lamp, Orbit};
 use manylight_core::luminance;
 use manylight_scene::Surfaces;
 use serde_json::json;
 
 use super::{assert_near, level};
 use crate::{
-    document::{Document, FixtureSearch, Item, Pose},
+    document::{Array, Document, FixtureSearch, Item, Pattern, Pose},
     picking::Picker,
 };
 
@@ -89,4 +90,20 @@ fn senseless_edits_and_too_many_lamps_are_refused_by_name() {
     document.add_lamps("", vec![Lamp::default(); 5000]);
     assert!(document.refusal.take().unwrap().contains("at most 4096"));
     assert!(document.rig().lights.is_empty() && !document.can_undo());
+}
+
+#[test]
+fn a_lamp_in_mid_orbit_is_pasted_and_ringed_where_it_shows() {
+    let mut document = Document::default();
+    let orbit = Some(Orbit { center: [0.0; 3], period: 4.0 });
+    document.add_lamps("", [Lamp { position: [3.0, 0.0, 0.0], orbit, ..Lamp::default() }]);
+    document.stage.pose(None, 1.0).unwrap();
+    let middle = Vec3::new(1.0, 2.0, 5.0);
+    document.paste("", &document.copy(), Some(middle));
+    assert_near(document.selected_positions().next().unwrap(), middle);
+
+    let (pattern, axis) = (Pattern::Ring, Axis::Y);
+    let ring = Array { pattern, counts: [4, 1], steps: [0.0; 2], axis, radius: 1.0 };
+    document.repeat_active_lamp(ring.lamps(&document.detached(document.active_lamp().unwrap())));
+    assert_near(document.selected_positions().sum::<Vec3>() / 4.0, middle);
 }
