@@ -130,7 +130,11 @@ impl Picture {
         };
         self.time_in_renderer += start.elapsed();
         let seen = self.statistics.as_ref().map(|statistics| statistics.frame);
-        let latest = self.renderer.as_mut().and_then(Renderer::statistics);
+        let mut sides = self.shown.iter().flat_map(|shot| &shot.sides);
+        let has_shadows = sides.any(|side| side.shadows.is_some());
+        let latest = self.renderer.as_mut().and_then(|renderer| {
+            renderer.recent_statistics().rfind(|frame| frame.shadow_method.is_some() == has_shadows)
+        });
         if let Some(latest) = latest.filter(|latest| Some(latest.frame) != seen) {
             self.statistics = Some(latest.clone());
             self.gpu_times.push_back(latest.gpu_ms.clone());
@@ -143,7 +147,10 @@ impl Picture {
         self.set_work_light(scene, shot.work_lux, shot.viewpoint.rotation);
         let size = shot.size.map(|side| side.div_ceil(shrink));
         self.failure = None;
-        for (slot, settings) in [Slot::Left, Slot::Right].into_iter().zip(&shot.sides) {
+        let mut sides: Vec<_> = [Slot::Left, Slot::Right].into_iter().zip(&shot.sides).collect();
+        // The atlas can be shown only after a frame with shadows.
+        sides.sort_by_key(|(_, settings)| settings.shadows.is_some());
+        for (slot, settings) in sides {
             let texture = self.target(slot, size).texture.clone();
             let settings = with_work_fill(settings, shot.work_lux);
             if let Some(renderer) = &mut self.renderer
@@ -191,6 +198,8 @@ impl Picture {
             renderer.capture(scene, &shot.viewpoint, &settings, shot.size)
         });
         let sides = sides.collect::<Result<Vec<_>, _>>().map_err(|error| error.to_string())?;
+        // Drawing the shot again brings back its atlas.
+        self.progress = Progress::Drafted;
         let [width, height] = shot.size;
         let side_at = |x| if (x as f32) < divider * width as f32 { 0 } else { sides.len() - 1 };
         Ok(Image::from_fn(width, height, |x, y| sides[side_at(x)].pixel(x, y)))

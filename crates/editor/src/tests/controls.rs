@@ -1,5 +1,6 @@
 //! Menus and panels, each followed through to the rig or the scene.
 
+use eframe::egui::vec2;
 use manylight_assets::rig::Preset;
 use manylight_core::{Light, Shading, ToneMap, View};
 
@@ -72,6 +73,8 @@ fn the_look_the_wipe_and_the_export_preset_are_set_from_their_controls() {
     session.press(Key::B);
     session.pick("Shading", "As on the left");
     session.pick("Shadows", "Off");
+    let statistics = session.editor().picture.statistics.as_ref().unwrap();
+    assert!(statistics.shadows.pages_used > 0, "the costs are those of the side without shadows");
     session.press(Key::F12);
     session.enter("wipe");
     let shot = manylight_assets::load_image(folder.path().join("wipe.png")).unwrap();
@@ -80,10 +83,37 @@ fn the_look_the_wipe_and_the_export_preset_are_set_from_their_controls() {
         shot.pixel(at.x as u32, at.y as u32)[1]
     });
     assert!(shadowed.saturating_add(20) < open, "{shadowed} and {open}");
+    assert!(session.0.state_mut().as_mut().unwrap().editor.picture.atlas([64, 64]).is_some());
 
     session.chord(Modifiers::COMMAND | Modifiers::SHIFT, Key::E);
     session.pick("For", "Godot");
     session.choose("Export");
     session.wait_until(|editor| !editor.is_busy());
     assert_eq!(session.rig().export.unwrap().preset, Preset::Godot);
+}
+
+#[test]
+fn the_colour_picker_keeps_its_hue_through_grey() {
+    let (_folder, path) = level::plain();
+    let mut session = Session::open(&path);
+    session.place(Key::Num1, &[[2.0, 0.0, 1.0]]);
+    session.0.get_by_role(Role::ColorWell).click();
+    session.settle();
+    // The picker's hue bar and its square have no names.
+    let popup = session
+        .0
+        .ctx
+        .memory(|memory| {
+            memory
+                .area_rect(memory.areas().top_layer_id(eframe::egui::Order::Foreground).unwrap().id)
+        })
+        .unwrap();
+    let blue = popup.lerp_inside(vec2(0.66, 1.0)) - vec2(0.0, 16.0);
+    session.drag_with(PointerButton::Primary, &[blue]);
+    session.drag(popup.center(), popup.left_center());
+    let [red, _, blue] = session.rig().lights[0].color;
+    assert!(red == blue && red < 0.9);
+    session.drag_with(PointerButton::Primary, &[popup.lerp_inside(vec2(0.9, 0.3))]);
+    let [red, _, blue] = session.rig().lights[0].color;
+    assert!(blue > 4.0 * red, "{red} and {blue}");
 }
