@@ -32,6 +32,13 @@ fn not_negative(field: &'static str, values: &[f32]) -> Checked {
     values.iter().try_for_each(|value| check(field, *value, *value >= 0.0, "zero or more"))
 }
 
+/// A light's colour may pass 1, but far beyond that it was typed in bytes.
+fn tint(field: &'static str, values: &[f32]) -> Checked {
+    not_negative(field, values)?;
+    let expected = "at most 10: white is 1, not 255";
+    values.iter().try_for_each(|value| check(field, *value, *value <= 10.0, expected))
+}
+
 fn positive(field: &'static str, values: &[f32]) -> Checked {
     values.iter().try_for_each(|value| check(field, *value, *value > 0.0, "more than zero"))
 }
@@ -49,7 +56,7 @@ impl Lamp {
         let length = Vec3::from(self.direction).length();
         check("direction", length, length > 0.0, "longer than zero")?;
         not_negative("intensity", self.intensity.as_slice())?;
-        not_negative("color", &self.color)?;
+        tint("color", &self.color)?;
         not_negative("radius", &[self.radius])?;
         not_negative("bulb", &[self.bulb])?;
         let plausible = self.kelvin == 0.0 || (1000.0..=20000.0).contains(&self.kelvin);
@@ -84,8 +91,8 @@ impl Look {
         positive("shadow_memory", &[self.shadow_memory as f32])?;
         if let Some(ambient) = self.ambient {
             not_negative("lux", &[ambient.lux])?;
-            not_negative("sky", &ambient.sky)?;
-            not_negative("ground", &ambient.ground.unwrap_or_default())?;
+            tint("sky", &ambient.sky)?;
+            tint("ground", &ambient.ground.unwrap_or_default())?;
         }
         self.rim.map_or(Ok(()), |rim| {
             not_negative("color", &rim.color)?;

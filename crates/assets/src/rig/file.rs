@@ -8,7 +8,7 @@ use std::{
 use serde::Deserialize;
 use toml_edit::{Array, Document, Item, Value, visit::Visit};
 
-use super::{Rig, VERSION, check::Fault, layout};
+use super::{Rig, VERSION, check::Fault, layout, wording};
 use crate::files;
 
 /// Several times what the most lamps and props take, with every field set.
@@ -84,7 +84,7 @@ impl Rig {
         let invalid = |span: Option<std::ops::Range<usize>>, message: &str| {
             let before = text.bytes().take(span.map_or(0, |span| span.start));
             let line = 1 + before.filter(|byte| *byte == b'\n').count();
-            RigError::Invalid { path: path.into(), line, message: message.trim().into() }
+            RigError::Invalid { path: path.into(), line, message: wording::plain(message) }
         };
         let document = Document::parse(text).map_err(|e| invalid(e.span(), e.message()))?;
         let version = document.get("version");

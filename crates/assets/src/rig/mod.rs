@@ -23,6 +23,7 @@ mod paths;
 mod removable;
 #[cfg(test)]
 mod tests;
+mod wording;
 
 use std::{
     collections::HashSet,

@@ -178,7 +178,7 @@ impl Stage {
         let imported = self.models.iter().flat_map(|staged| &staged.model.warnings);
         self.warnings = imported.map(ToString::to_string).collect();
         self.warnings.extend(self.orphans.iter().map(|Orphan { kind, target, .. }| {
-            format!("the rig's {kind} \"{target}\" is no longer in its model")
+            format!("the rig's {kind} \"{target}\" is not in its model")
         }));
         self.warnings.extend(self.lamps.iter().filter_map(|StagedLamp { lamp, .. }| {
             let Lender { file, light } =
