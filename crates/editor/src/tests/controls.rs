@@ -42,6 +42,9 @@ fn a_candle_flickers_and_a_saved_view_is_returned_to() {
     session.press(Key::Space);
     session.press(Key::Space);
     assert!(candela(&session) != resting && (candela(&session) - resting).abs() < 0.26);
+    ["Light", "Reach", "Motion"].into_iter().for_each(|section| session.choose(section));
+    session.tick("Flicker");
+    assert_eq!((session.rig().lights[0].flicker, candela(&session)), (None, resting));
 
     session.press(Key::F);
     let framed = session.editor().camera.viewpoint;

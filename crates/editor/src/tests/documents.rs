@@ -1,8 +1,8 @@
 use glam::Vec3;
 use manylight_assets::rig::{Axis, Kind, Lamp, Orbit};
-use manylight_core::luminance;
+use manylight_core::{Image, luminance};
 use manylight_scene::Surfaces;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{assert_near, level};
 use crate::{
@@ -106,4 +106,41 @@ fn a_lamp_in_mid_orbit_is_pasted_and_ringed_where_it_shows() {
     let ring = Array { pattern, counts: [4, 1], steps: [0.0; 2], axis, radius: 1.0 };
     document.repeat_active_lamp(ring.lamps(&document.detached(document.active_lamp().unwrap())));
     assert_near(document.selected_positions().sum::<Vec3>() / 4.0, middle);
+}
+
+#[test]
+fn a_surface_keeps_its_name_when_a_lamp_splits_the_one_before_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = level::write(folder.path(), 1.0, &[level::tower()]);
+    let half_lit = Image::from_fn(2, 1, |x, _| [255 * x as u8; 4]);
+    manylight_render::save_png(&half_lit, &folder.path().join("glow.png")).unwrap();
+    let mut gltf: Value = serde_json::from_slice(&std::fs::read(&path).unwrap()).unwrap();
+    // Half of the lower cube's triangles glow.
+    let uvs = [0.25f32, 0.75].map(|u| [u; 36]).into_iter().flatten().flat_map(f32::to_le_bytes);
+    std::fs::write(folder.path().join("uvs.bin"), uvs.collect::<Vec<_>>()).unwrap();
+    for (list, item) in [
+        ("buffers", json!({ "uri": "uvs.bin", "byteLength": 288 })),
+        ("bufferViews", json!({ "buffer": 1, "byteLength": 288 })),
+        (
+            "accessors",
+            json!({ "bufferView": 1, "componentType": 5126, "count": 36, "type": "VEC2" }),
+        ),
+        ("materials", json!({ "emissiveFactor": [1, 1, 1], "emissiveTexture": { "index": 0 } })),
+    ] {
+        gltf[list].as_array_mut().unwrap().push(item);
+    }
+    (gltf["textures"], gltf["images"]) = (json!([{ "source": 0 }]), json!([{ "uri": "glow.png" }]));
+    gltf["meshes"][2]["primitives"][0] =
+        json!({ "attributes": { "POSITION": 0, "TEXCOORD_0": 2 }, "material": 2 });
+    std::fs::write(&path, gltf.to_string()).unwrap();
+
+    let mut document = level::document(&path);
+    add_missing(&mut document, "tower");
+    let (model, tower) = (&document.stage.models()[0], document.stage.scene.find("Tower").unwrap());
+    let [dark, glowing, stone] = [0, 1, 2].map(|at| model.path_of_surface(tower, at).unwrap());
+    assert!(dark == glowing && &*stone == "Tower/#Stone");
+    document.select([Item::Object(model.id, glowing)]);
+    document.hide();
+    let surfaces = document.stage.scene.get::<Surfaces>(tower).unwrap();
+    assert_eq!([0, 1, 2].map(|at| surfaces.0[at].visible), [false, false, true]);
 }
