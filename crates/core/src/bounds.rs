@@ -79,7 +79,7 @@ pub struct Frustum {
     planes: [Mat4; 2],
     /// The absolute values of the same.
     reaches: [Mat4; 2],
-    origin: Vec4,
+    origin: Vec3,
 }
 
 impl Frustum {
@@ -89,17 +89,28 @@ impl Frustum {
         let [x, y, z, w] = [0, 1, 2, 3].map(|row| clip_from_relative.row(row));
         let planes = [[w + x, w - x, w + y, w - y], [z, w - z, Vec4::W, Vec4::W]]
             .map(|[a, b, c, d]| Mat4::from_cols(a, b, c, d).transpose());
-        Self { planes, reaches: planes.map(|planes| planes.abs()), origin: origin.extend(0.0) }
+        Self { planes, reaches: planes.map(|planes| planes.abs()), origin }
     }
 
     /// False only if the box lies wholly outside.
     #[inline]
     pub fn may_see(&self, bounds: &Aabb) -> bool {
-        let (low, high) = (bounds.min.extend(1.0) * 0.5, bounds.max.extend(1.0) * 0.5);
-        let (center, half_size) = (low + high - self.origin, high - low);
-        let inside = |four: usize| {
-            (self.planes[four] * center + self.reaches[four] * half_size).cmpge(Vec4::ZERO).all()
-        };
-        inside(0) & inside(1) & half_size.cmpge(Vec4::ZERO).all()
+        !bounds.is_empty() && self.has_corner_inside(bounds, 1.0)
+    }
+
+    /// Whether the box lies wholly inside.
+    #[inline]
+    pub fn contains(&self, bounds: &Aabb) -> bool {
+        self.has_corner_inside(bounds, -1.0)
+    }
+
+    /// For each plane, the innermost corner if `side` is 1, and the outermost if it is -1.
+    #[inline]
+    fn has_corner_inside(&self, bounds: &Aabb, side: f32) -> bool {
+        let center = (bounds.center() - self.origin).extend(1.0);
+        let reach = (side * bounds.half_size()).extend(0.0);
+        (0..2).all(|four| {
+            (self.planes[four] * center + self.reaches[four] * reach).cmpge(Vec4::ZERO).all()
+        })
     }
 }

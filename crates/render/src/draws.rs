@@ -5,16 +5,12 @@ use std::ops::Range;
 use glam::Vec3;
 use manylight_core::{Aabb, Frustum};
 use manylight_gpu::plumbing::GpuVec;
-use rayon::prelude::*;
 
 use crate::{
     mirror::{Instances, Placed, Surfaces, Variant},
     occlusion::Occlusion,
     pipelines::{Pass, Pipelines},
 };
-
-/// Instances that one thread culls at a time. Fewer are not worth waking it for.
-const PIECE: usize = 8192;
 
 pub const INSTANCE_LAYOUT: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
     array_stride: 4,
@@ -44,60 +40,43 @@ pub struct CameraDraws {
 /// The instances of all of a frame's draws.
 pub struct DrawList {
     listed: GpuVec<u32>,
-    /// Room for every instance, in which pieces are culled side by side.
-    kept: Vec<u32>,
 }
 
 impl DrawList {
     pub fn new(device: &wgpu::Device) -> Self {
         let listed =
             GpuVec::new(device, wgpu::BufferUsages::VERTEX | wgpu::BufferUsages::STORAGE, 1);
-        Self { listed, kept: Vec::new() }
+        Self { listed }
     }
 
     pub fn clear(&mut self) {
         self.listed.rewrite(Vec::clear);
     }
 
-    /// Draws for the instances that `keep` accepts.
+    /// A draw for each batch with `wanted` instances whose bounds may be seen. A run of them that is
+    /// `wholly_seen` needs no further test.
     pub fn select(
         &mut self,
         instances: &Instances,
-        keep: impl Fn(&Placed) -> bool + Sync,
+        wanted: impl Fn(&Placed) -> bool,
+        may_see: impl Fn(&Aabb) -> bool,
+        wholly_seen: impl Fn(&Aabb) -> bool,
     ) -> Vec<Draw> {
-        self.kept.resize(instances.len(), 0);
-        let mut room = self.kept.as_mut_slice();
-        let mut pieces = Vec::with_capacity(instances.batches.len());
-        for (index, batch) in &instances.batches {
-            for members in batch.members.chunks(PIECE) {
-                pieces.push((
-                    index,
-                    members,
-                    room.split_off_mut(..members.len()).unwrap_or_default(),
-                ));
-            }
-        }
-        let per_thread = pieces.len().div_ceil(instances.len() / PIECE + 1);
-        pieces.par_iter_mut().with_min_len(per_thread).for_each(|(_, members, kept)| {
-            let mut count = 0;
-            // With no branch, because what a camera sees is too irregular to predict.
-            for placed in *members {
-                kept[count] = placed.instance;
-                count += usize::from(keep(placed));
-            }
-            *kept = &mut std::mem::take(kept)[..count];
-        });
         let mut draws = Vec::new();
         self.listed.rewrite(|list| {
-            for (batch, _, kept) in pieces.into_iter().filter(|(.., kept)| !kept.is_empty()) {
-                let listed = list.len() as u32..(list.len() + kept.len()) as u32;
-                draws.push(Draw {
-                    batch,
-                    variant: instances.batches[batch].variant,
-                    listed,
-                    tested: None,
-                });
-                list.extend_from_slice(kept);
+            for (batch, held) in &instances.batches {
+                let start = list.len() as u32;
+                for (bounds, run) in held.members.runs().filter(|(bounds, _)| may_see(bounds)) {
+                    let whole = wholly_seen(bounds);
+                    let kept = run
+                        .iter()
+                        .filter(|placed| wanted(placed) && (whole || may_see(&placed.bounds)));
+                    list.extend(kept.map(|placed| placed.instance));
+                }
+                let listed = start..list.len() as u32;
+                if !listed.is_empty() {
+                    draws.push(Draw { batch, variant: held.variant, listed, tested: None });
+                }
             }
         });
         draws
@@ -109,8 +88,12 @@ impl DrawList {
         frustum: &Frustum,
         eye: Vec3,
     ) -> CameraDraws {
-        let seen =
-            self.select(instances, |placed| placed.visible & frustum.may_see(&placed.bounds));
+        let seen = self.select(
+            instances,
+            |placed| placed.visible,
+            |bounds| frustum.may_see(bounds),
+            |bounds| frustum.contains(bounds),
+        );
         let (blended, mut depth): (Vec<_>, Vec<_>) =
             seen.into_iter().partition(|draw| draw.variant.is_blended());
         let bounds =

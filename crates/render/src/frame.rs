@@ -162,7 +162,12 @@ impl Stages {
         let passes = cubes.prepare(&self.view, &self.mirror.lamps.lights, instances.bounds())?;
         let draws: Vec<_> = (passes.iter())
             .map(|cube| {
-                self.list.select(instances, |placed| placed.casts && cube.may_see(&placed.bounds))
+                self.list.select(
+                    instances,
+                    |placed| placed.casts,
+                    |bounds| cube.may_see(bounds),
+                    |_| false,
+                )
             })
             .collect();
         self.list.upload(encoder);

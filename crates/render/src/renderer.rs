@@ -226,6 +226,8 @@ impl Renderer {
 impl Drop for Renderer {
     /// Some drivers fault if a process ends with a frame in flight.
     fn drop(&mut self) {
-        _ = self.device.poll(wgpu::PollType::wait_indefinitely());
+        // wgpu panics if the device is lost, and a second panic while unwinding would abort.
+        let wait = || self.device.poll(wgpu::PollType::wait_indefinitely());
+        _ = std::panic::catch_unwind(std::panic::AssertUnwindSafe(wait));
     }
 }

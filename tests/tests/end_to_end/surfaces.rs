@@ -130,7 +130,7 @@ fn leaving_out_hidden_instances_loses_none_that_show() {
     add_box(&mut scene, [0.0, 1.5, -1.5], [5.0, 3.0, 0.1]);
     let (ball, mut random) =
         (Surface::new(Mesh::sphere(0.25, 12), Material::default()), fastrand::Rng::with_seed(5));
-    for _ in 0..100 {
+    for _ in 0..200 {
         let place =
             Vec3::new(random.f32() * 8.0 - 4.0, random.f32() * 3.0 - 1.0, random.f32() * 8.0 - 4.0);
         let node = scene.spawn("ball", Transform::at(place), None);

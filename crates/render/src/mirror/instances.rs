@@ -8,7 +8,10 @@ use manylight_gpu::{
 };
 use slab::Slab;
 
-use super::meshes::StoredMesh;
+use super::{
+    members::{Members, Placed},
+    meshes::StoredMesh,
+};
 
 manylight_gpu::shader_struct! {
     struct Instance as "Instance" {
@@ -32,17 +35,7 @@ pub struct Batch {
     pub variant: Variant,
     /// Whether its vertices can leave the mesh's bounds.
     pub deformed: bool,
-    /// Side by side, so that culling reads memory in order and need not sort.
-    pub members: Vec<Placed>,
-}
-
-/// What culling reads of an instance.
-#[derive(Clone, Copy)]
-pub struct Placed {
-    pub bounds: Aabb,
-    pub instance: u32,
-    pub visible: bool,
-    pub casts: bool,
+    pub members: Members,
 }
 
 pub struct Instances {
@@ -63,51 +56,52 @@ impl Instances {
         }
     }
 
-    pub fn len(&self) -> usize {
-        self.homes.len()
-    }
-
     pub fn check_room(&self) -> Result<(), Error> {
-        Error::check_limit("surfaces", self.len() as u64 + 1, self.most)
+        Error::check_limit("surfaces", self.homes.len() as u64 + 1, self.most)
     }
 
     /// Adds an instance, which has no place yet.
     pub fn insert(&mut self, batch: usize, visible: bool, casts: bool) -> usize {
         let members = &mut self.batches[batch].members;
-        let instance = self.homes.insert([batch, members.len()]);
+        let instance = self.homes.insert([batch, members.all().len()]);
         members.push(Placed { bounds: Aabb::EMPTY, instance: instance as u32, visible, casts });
         instance
     }
 
     pub fn remove(&mut self, instance: usize) {
         let [batch, member] = self.homes.remove(instance);
-        let members = &mut self.batches[batch].members;
-        members.swap_remove(member);
-        if let Some(moved) = members.get(member) {
-            self.homes[moved.instance as usize][1] = member;
+        if let Some(moved) = self.batches[batch].members.swap_remove(member) {
+            self.homes[moved as usize][1] = member;
         }
     }
 
     pub fn bounds_of(&self, instance: u32) -> Aabb {
         let [batch, member] = self.homes[instance as usize];
-        self.batches[batch].members[member].bounds
+        self.batches[batch].members.all()[member].bounds
     }
 
     pub fn place(&mut self, instance: usize, bounds: Aabb, world_from_local: &Affine3A) {
         let [batch, member] = self.homes[instance];
-        self.batches[batch].members[member].bounds = bounds.transformed(world_from_local);
+        self.batches[batch].members.set_bounds(member, bounds.transformed(world_from_local));
         let world_from_local = [0, 1, 2].map(|row| Mat4::from(*world_from_local).row(row));
         self.transforms.set(instance, Instance { world_from_local });
     }
 
     /// The box around all that shows or casts.
     pub fn bounds(&self) -> Aabb {
-        let all = self.batches.iter().flat_map(|(_, batch)| &batch.members);
+        let all = self.batches.iter().flat_map(|(_, batch)| batch.members.all());
         all.filter(|placed| placed.visible || placed.casts).map(|placed| placed.bounds).collect()
     }
 
     pub fn upload(&mut self, encoder: &mut wgpu::CommandEncoder) {
         self.transforms.upload(encoder);
+        for (_, Batch { members, .. }) in &mut self.batches {
+            if members.sort_if_due() {
+                for (member, placed) in members.all().iter().enumerate() {
+                    self.homes[placed.instance as usize][1] = member;
+                }
+            }
+        }
     }
 
     pub fn buffer(&self) -> &wgpu::Buffer {

@@ -5,15 +5,17 @@ mod caster_meshes;
 mod instances;
 mod lamps;
 mod materials;
+mod members;
 mod meshes;
 mod surfaces;
 mod textures;
 
 use foldhash::HashSet;
-pub use instances::{Instances, Placed, Variant};
+pub use instances::{Instances, Variant};
 use lamps::Lamps;
 use manylight_core::Cursor;
 use manylight_scene::{Entity, Placement, Scene};
+pub use members::Placed;
 pub use meshes::VERTEX_LAYOUT;
 pub use surfaces::Surfaces;
 

@@ -137,7 +137,7 @@ impl Surfaces {
                 material,
                 variant,
                 deformed,
-                members: Vec::new(),
+                members: Default::default(),
             }))
         })
     }
