@@ -8,6 +8,7 @@ use crate::RenderError;
 /// timestamps, multiview, and blending and multisampling in float images. None is required.
 pub fn device_descriptor(adapter: &wgpu::Adapter) -> wgpu::DeviceDescriptor<'static> {
     let useful = Features::TIMESTAMP_QUERY
+        | Features::TIMESTAMP_QUERY_INSIDE_ENCODERS
         | Features::MULTIVIEW
         | Features::FLOAT32_BLENDABLE
         | Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES;

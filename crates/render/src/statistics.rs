@@ -53,6 +53,7 @@ pub struct Recorded {
 pub struct Reporter {
     /// The queries, and the buffer that they resolve to.
     timestamps: Option<(wgpu::QuerySet, wgpu::Buffer)>,
+    stamps_between_passes: bool,
     ms_per_tick: f32,
     readback: Readback<(u64, Recorded)>,
     /// Of the frames in flight.
@@ -77,6 +78,9 @@ impl Reporter {
         });
         Self {
             timestamps,
+            stamps_between_passes: device
+                .features()
+                .contains(wgpu::Features::TIMESTAMP_QUERY_INSIDE_ENCODERS),
             ms_per_tick: queue.get_timestamp_period() / 1e6,
             readback: Readback::new(device),
             cpu_ms: VecDeque::new(),
@@ -93,16 +97,20 @@ impl Reporter {
         stage: &'static str,
     ) {
         let Some((query_set, _)) = &self.timestamps else { return };
-        // An empty pass needs no further feature, as a timestamp between passes would.
+        let index = frame.stages.len() as u32;
+        frame.stages.push(stage);
+        if self.stamps_between_passes {
+            return encoder.write_timestamp(query_set, index);
+        }
+        // Apple's GPUs can only stamp a pass, which costs the CPU more.
         encoder.begin_compute_pass(&wgpu::ComputePassDescriptor {
             label: Some(stage),
             timestamp_writes: Some(wgpu::ComputePassTimestampWrites {
                 query_set,
                 beginning_of_pass_write_index: None,
-                end_of_pass_write_index: Some(frame.stages.len() as u32),
+                end_of_pass_write_index: Some(index),
             }),
         });
-        frame.stages.push(stage);
     }
 
     /// Sends for a frame's results. Call [`submitted`](Self::submitted) next.

@@ -16,7 +16,11 @@ fn device_bytes(device: &wgpu::Device) -> Option<u64> {
 #[test]
 fn memory_stays_flat() {
     let frames = std::env::var("MANYLIGHT_SOAK_FRAMES").map_or(200, |count| count.parse().unwrap());
-    let gpu = Gpu::open().unwrap();
+    // As on Apple's GPUs, only passes have timestamps here. No other test covers that.
+    let required_features = wgpu::Features::TIMESTAMP_QUERY;
+    let gpu =
+        Gpu::open_with(|_| wgpu::DeviceDescriptor { required_features, ..Default::default() })
+            .unwrap();
     let mut renderer = Renderer::new(&gpu.device, &gpu.queue);
     let settings = Settings {
         shadows: Some(ShadowSettings { memory_mib: 2, ..Default::default() }),
