@@ -47,8 +47,8 @@ def plot(rows: list[Row]) -> str:
         ("Bevy, no shadows", "#666", [row.bevy_ms for row in rows]),
         ("Manylight, every light shadowed", "#d45500", [row.manylight_ms for row in rows]),
     ]:
-        points = " ".join(f"{x(row.lights)},{y(ms)}" for row, ms in zip(rows, times))
-        parts.append(f'<polyline points="{points}" fill="none" stroke="{color}" stroke-width="2.5"/>')
+        points = "L".join(f"{x(row.lights)} {y(ms)}" for row, ms in zip(rows, times))
+        parts.append(f'<path d="M{points}" fill="none" stroke="{color}" stroke-width="2.5"/>')
         parts.append(label(WIDTH - MARGIN, y(times[-1]) - 10, name, "end", color))
     head = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {HEIGHT}" font-family="sans-serif" font-size="13">'
     return "\n".join([head, *parts, "</svg>\n"])

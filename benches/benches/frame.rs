@@ -5,7 +5,7 @@
 use std::{cell::OnceCell, time::Duration};
 
 use criterion::{Criterion, SamplingMode, criterion_group, criterion_main};
-use manylight_benches::{Motion, Workload, is_quick};
+use manylight_benches::{CYCLE_FRAMES, Motion, Workload, is_quick};
 use manylight_core::{Mesh, Settings, Shading, ShadowMethod, ShadowSettings};
 use manylight_render::{FrameStatistics, Gpu, Renderer, wgpu};
 
@@ -55,7 +55,7 @@ impl Default for Case {
 /// Draws cases, and keeps its pipelines from one to the next.
 struct Bench {
     renderer: Renderer,
-    frames: u64,
+    rounds: u64,
 }
 
 impl Bench {
@@ -76,21 +76,28 @@ impl Bench {
         let mut group = criterion.benchmark_group(name);
         for (label, measure) in measures {
             group.sampling_mode(SamplingMode::Flat).bench_function(*label, |bencher| {
-                let warm_up = if built.get().is_none() { 2 } else { 0 };
                 built.get_or_init(|| self.build(case));
                 let (workload, target) = built.get_mut().unwrap();
-                let mut frame_ms = || {
-                    self.frames += 1;
-                    let viewpoint = workload.pose(case.motion, self.frames);
+                let mut frame_ms = |frame: u64| {
+                    let viewpoint = workload.pose(case.motion, frame);
                     self.renderer
                         .render(&mut workload.scene, &viewpoint, &settings, target)
                         .unwrap();
                     self.renderer.finish().unwrap();
                     measure(self.renderer.statistics().unwrap())
                 };
-                (0..warm_up).for_each(|_| _ = frame_ms());
-                bencher.iter_custom(|frames| {
-                    Duration::from_secs_f32((0..frames).map(|_| frame_ms()).sum::<f32>() / 1e3)
+                // An iteration looks all around, so that every case sees the same. At each stop, it
+                // times the second of two frames in a row.
+                let stops = scaled(6, 1);
+                let mut round_ms = || {
+                    self.rounds += 1;
+                    let starts =
+                        (0..stops).map(|stop| stop * CYCLE_FRAMES / stops + 2 * self.rounds);
+                    starts.map(|start| [start, start + 1].map(&mut frame_ms)[1]).sum::<f32>()
+                        / stops as f32
+                };
+                bencher.iter_custom(|rounds| {
+                    Duration::from_secs_f32((0..rounds).map(|_| round_ms()).sum::<f32>() / 1e3)
                 });
             });
         }
@@ -108,7 +115,7 @@ impl Bench {
 
 fn frames(criterion: &mut Criterion) {
     let gpu = Gpu::open().unwrap();
-    let mut bench = Bench { renderer: Renderer::new(&gpu.device, &gpu.queue), frames: 0 };
+    let mut bench = Bench { renderer: Renderer::new(&gpu.device, &gpu.queue), rounds: 0 };
     let mut run =
         |name: String, case, measures: &[Measure]| bench.run(criterion, &name, case, measures);
     let (base, shadows) = (Case::default(), &[SHADOWS, SHADOW_CPU]);

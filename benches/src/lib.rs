@@ -5,7 +5,7 @@ mod workload;
 use std::time::Duration;
 
 use criterion::Criterion;
-pub use workload::{Motion, Workload};
+pub use workload::{CYCLE_FRAMES, Motion, Workload};
 
 /// Whether to keep to small cases: with `MANYLIGHT_QUICK` set, which suits a software adapter, and
 /// under `cargo test`, which runs each case once.

@@ -7,6 +7,8 @@ use manylight_assets::Model;
 use manylight_core::{Aabb, Camera, Light, Material, Mesh, Viewpoint};
 use manylight_scene::{Entity, Scene, Surface, Surfaces, Transform};
 
+/// Everything that moves is back where it started after this many frames.
+pub const CYCLE_FRAMES: u64 = 600;
 const HALL: Vec3 = vec3(30.0, 6.0, 16.0);
 const COLUMNS: u32 = 32;
 const BALLS_PER_COLUMN: u32 = 4;
@@ -89,7 +91,7 @@ impl Workload {
 
     /// Moves things to where they are in a frame at 60 Hz, and returns the camera.
     pub fn pose(&mut self, motion: Motion, frame: u64) -> Viewpoint {
-        let phase = (frame % 600) as f32 / 600.0 * TAU;
+        let phase = (frame % CYCLE_FRAMES) as f32 / CYCLE_FRAMES as f32 * TAU;
         let around = |angle: f32| vec3(angle.cos(), 0.0, angle.sin());
         for (from, nodes, radius) in
             [(Motion::Props, &self.props, 0.8), (Motion::Everything, &self.lamps, 0.25)]
