@@ -104,6 +104,8 @@ shared_constants! { INTERNAL:
     VIEW_SHADOW_PAGES = 6;
     /// View: redrawn pages.
     VIEW_SHADOW_REDRAWS = 7;
+    /// Readings along each side of the light meter's grid.
+    METER_GRID = 64;
     /// Dots across a false-colour legend.
     LEGEND_WIDTH = 154;
     /// Dots down a false-colour legend.

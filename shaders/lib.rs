@@ -166,7 +166,9 @@ impl Program {
                 own(&[files!("render/placement", "render/instances", "render/cube_caster")]),
             ]
             .concat(),
-            Self::Meter(shadows) => [host(shadows), vec![files!("render/meter")]].concat(),
+            Self::Meter(shadows) => {
+                [host(shadows), vec![constants::INTERNAL, files!("render/meter")]].concat()
+            }
             Self::Forward(shadows) => {
                 let pages = if shadows == Shadows::Paged { "" } else { files!("render/no_pages") };
                 let scene = files!(

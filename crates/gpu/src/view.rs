@@ -170,15 +170,6 @@ impl View {
         Ok(())
     }
 
-    /// The GPU memory that it holds, in bytes. It grows with the image.
-    pub fn memory_bytes(&self) -> u64 {
-        let receivers = self
-            .receivers
-            .as_ref()
-            .map(|held| RECEIVER_FORMAT.theoretical_memory_footprint(held.size()));
-        receivers.unwrap_or(0) + self.tile_masks.size()
-    }
-
     #[doc(hidden)]
     pub fn frame(&self) -> Result<&ViewFrame, Error> {
         self.frame.as_ref().ok_or(Error::NotRecorded)

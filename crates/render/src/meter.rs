@@ -2,13 +2,10 @@
 
 use foldhash::HashMap;
 use manylight_gpu::plumbing;
-use manylight_shaders::{Program, Shadows};
+use manylight_shaders::{Program, Shadows, constants::METER_GRID};
 use wgpu::BufferUsages;
 
 use crate::camera::WHITE_AT_EV_ZERO;
-
-/// Readings along each side of the image.
-const GRID: u32 = 64;
 
 manylight_gpu::shader_struct! {
     pub struct Metering as "Metering" {
@@ -36,7 +33,7 @@ pub struct Meter {
 impl Meter {
     pub fn new(device: &wgpu::Device) -> Self {
         let usage = BufferUsages::STORAGE | BufferUsages::UNIFORM | BufferUsages::COPY_SRC;
-        let size = u64::from(GRID * GRID) * size_of::<Metering>() as u64;
+        let size = u64::from(METER_GRID * METER_GRID) * size_of::<Metering>() as u64;
         let readings = plumbing::buffer(device, "light meter", size, usage);
         let storage = plumbing::buffer_type(wgpu::BufferBindingType::Storage { read_only: false });
         let layout = plumbing::layout(device, wgpu::ShaderStages::COMPUTE, [storage]);
@@ -65,7 +62,7 @@ impl Meter {
         let mut pass = plumbing::compute_pass(encoder, "light meter");
         pass.set_bind_group(0, &self.group, &[]);
         pass.set_bind_group(1, lights, &[]);
-        for (kernel, side) in kernels.iter().zip([GRID / 8, 1]) {
+        for (kernel, side) in kernels.iter().zip([METER_GRID / 8, 1]) {
             pass.set_pipeline(kernel);
             pass.dispatch_workgroups(side, side, 1);
         }

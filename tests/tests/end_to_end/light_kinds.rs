@@ -134,3 +134,18 @@ fn culled_lights_add_up_to_a_loop_over_every_light() {
         assert!(differing(&lux, &every_light, 0.01) <= lux.len() / 500, "{size:?}");
     }
 }
+
+#[test]
+fn edges_do_not_crawl_as_the_camera_moves() {
+    let (mut scene, mut viewpoint) = lit_yard();
+    viewpoint.camera = Camera::Orthographic { half_height: 2.25, near: 0.0, far: 50.0 };
+    let before = measure(&mut scene, &viewpoint, &lux_settings());
+    // Seven pixels of 5 cm to the right.
+    viewpoint.position += viewpoint.rotation * Vec3::X * 0.35;
+    let after = measure(&mut scene, &viewpoint, &lux_settings());
+    let columns = |image: &[f32], first: usize| -> Vec<f32> {
+        image.chunks(SIZE[0] as usize).flat_map(|row| &row[first..first + 150]).copied().collect()
+    };
+    // A pixel's centre can lie on an object's outline.
+    assert!(differing(&columns(&before, 7), &columns(&after, 0), 0.03) < 8);
+}
