@@ -20,9 +20,10 @@ fn plan_round() {
     dispatches.for_blended_boxes = again * vec4u((ml_view.blended_boxes + 63u) / 64u, ml_view.light_slots, 6u, 0u);
     if again == 1u {
         work.rounds++;
-        // A level saves up to three pages in four, and ever fewer as lights near one page a face.
-        let excess = log2(f32(requests) / f32(ml_paged.slots)) + 0.1 * f32(work.rounds);
-        let step = excess * 0.3 * (1.0 + f32(work.rounds));
+        // A level saves about half the pages, and ever fewer as lights near one page a face. The first
+        // step is meant to be enough, because needing one more round is the only jump.
+        let excess = log2(f32(requests) / f32(ml_paged.slots)) + 0.02 * f32(work.rounds);
+        let step = excess * 1.15 * f32(work.rounds);
         work.coarsening = select(work.coarsening + step, COARSEST, work.rounds == COARSENING_ROUNDS);
         atomicStore(&ml_lookup[0], bitcast<u32>(work.coarsening));
         atomicStore(&work.requests, 0u);

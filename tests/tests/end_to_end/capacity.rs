@@ -136,3 +136,19 @@ fn a_scene_too_large_for_the_device_is_refused_by_name() {
         "{error}"
     );
 }
+
+#[test]
+fn coarsening_changes_little_from_frame_to_frame() {
+    let (mut scene, mut viewpoint) = yard(1.0);
+    add_grid_of_lights(&mut scene, 3, 6.0);
+    let settings = with_shadows(ShadowSettings { memory_mib: 1, ..Default::default() });
+    let mut renderer = renderer();
+    let coarsening = |_| {
+        viewpoint.position *= 0.99;
+        renderer.capture_linear(&mut scene, &viewpoint, &settings, [320, 180]).unwrap();
+        renderer.statistics().unwrap().shadows.coarsening
+    };
+    let factors: Vec<f32> = (0..40).map(coarsening).collect();
+    let steady = factors.windows(2).all(|pair| (pair[1] / pair[0]).log2().abs() < 0.15);
+    assert!(steady && factors.iter().any(|factor| *factor > 1.2), "{factors:?}");
+}
