@@ -9,7 +9,7 @@ trap 'rm -f "$log"' EXIT
 # Loaded from outside wgpu, the layers print their messages in place of sending them to a logger.
 MANYLIGHT_SOAK_FRAMES=${1:-10000} WGPU_VALIDATION=0 WGPU_DEBUG=0 \
     VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation VK_LOADER_DEBUG=layer \
-    cargo test --workspace --locked --test end_to_end soak -- --nocapture 2>&1 | tee "$log" | grep -v '^LAYER'
+    cargo test --workspace --locked --test end_to_end soak -- --nocapture 2>&1 | tee "$log" | grep -v 'LAYER:'
 grep -q 'Insert.* layer.*VK_LAYER_KHRONOS_validation' "$log" || { echo "The layers did not load." && exit 1; }
 ! grep -E 'Validation (Error|Warning)|VUID' "$log" || exit 1
 echo "Memory stayed flat, and the validation layers were silent."

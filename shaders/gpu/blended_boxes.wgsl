@@ -9,3 +9,8 @@ struct MlBlendedBox {
 }
 
 @bind var<storage, read> ml_blended_boxes: array<MlBlendedBox>;
+
+// See ml_light_slots.
+fn ml_blended_box_count() -> u32 {
+    return min(ml_view.blended_boxes, arrayLength(&ml_blended_boxes));
+}

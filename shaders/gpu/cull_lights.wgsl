@@ -55,7 +55,7 @@ fn reaches(light: u32, space: Capsule) -> bool {
 fn tile_depths(tile: vec2u, lane: u32) -> vec2f {
     var bounds = vec2u();
     let corner = tile * ML_TILE + 2u * vec2u(lane % 8u, lane / 8u);
-    for (var i = 0u; i < 4u * ml_view.samples; i++) {
+    for (var i = 0u; i < 4u * textureNumLayers(ml_receivers); i++) {
         let pixel = min(corner + vec2u(i & 1u, (i >> 1u) & 1u), ml_view.size - 1u);
         let bits = textureLoad(ml_receivers, pixel, i / 4u, 0).x;
         if bitcast<f32>(bits) != ml_view.far_depth {
@@ -69,7 +69,7 @@ fn tile_depths(tile: vec2u, lane: u32) -> vec2f {
 }
 
 fn store_list(list: u32, lane: u32, space: Capsule, occupied: bool) {
-    for (var light = lane; light < select(0u, ml_view.light_slots, occupied); light += LANES) {
+    for (var light = lane; light < select(0u, ml_light_slots(), occupied); light += LANES) {
         if reaches(light, space) {
             atomicOr(&masks[light / 32u], 1u << (light % 32u));
         }
@@ -77,7 +77,7 @@ fn store_list(list: u32, lane: u32, space: Capsule, occupied: bool) {
     workgroupBarrier();
     if lane == 0u {
         var entry = list * ml_view.tile_stride;
-        for (var word = 0u; word * 32u < ml_view.light_slots; word++) {
+        for (var word = 0u; word * 32u < ml_light_slots(); word++) {
             let bits = atomicLoad(&masks[word]);
             ml_tile_masks[entry] = vec2u(bits, word * 32u);
             entry += u32(bits != 0u);
@@ -88,7 +88,7 @@ fn store_list(list: u32, lane: u32, space: Capsule, occupied: bool) {
 
 fn clear(lane: u32) {
     atomicStore(&depth_bounds[lane % 2u], 0u);
-    for (var word = lane; word * 32u < ml_view.light_slots; word += LANES) {
+    for (var word = lane; word * 32u < ml_light_slots(); word += LANES) {
         atomicStore(&masks[word], 0u);
     }
     workgroupBarrier();
@@ -114,7 +114,7 @@ fn for_blended(@builtin(workgroup_id) tile: vec3u, @builtin(local_invocation_ind
     let direction = normalize(space.along);
     let spread = (space.radius - capsule(tile.xy, 0.5, 1.0 - ml_view.far_depth).radius) / length(space.along);
     var span = vec2f(3e38, 0.0);
-    for (var i = 0u; i < ml_view.blended_boxes; i++) {
+    for (var i = 0u; i < ml_blended_box_count(); i++) {
         let center = ml_blended_boxes[i].center - space.start;
         let margin = space.radius + spread * (length(center) + length(ml_blended_boxes[i].half_size));
         let reach = (ml_blended_boxes[i].half_size + margin) / max(abs(direction), vec3f(1e-9));

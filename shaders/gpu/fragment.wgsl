@@ -33,7 +33,7 @@ fn ml_fragment(frag_coord: vec4f, position: vec3f, blended: bool) -> ManylightFr
     let facing = faceForward(normal, -ml_toward_camera(position), normal);
     let own = MlReceiver(position, ml_view.pixel_size / frag_coord.w, facing, true);
     var sample = 0u;
-    if ML_MULTISAMPLED && !blended && ml_view.samples > 1u {
+    if ML_MULTISAMPLED && !blended && textureNumLayers(ml_receivers) > 1u {
         let upper = ml_better_fit(ml_sample_fit(pixel, 0u, plane), ml_sample_fit(pixel, 1u, plane));
         let lower = ml_better_fit(ml_sample_fit(pixel, 2u, plane), ml_sample_fit(pixel, 3u, plane));
         sample = ml_better_fit(upper, lower).y;

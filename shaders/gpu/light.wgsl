@@ -30,6 +30,12 @@ struct MlLight {
 
 @bind var<storage, read> ml_lights: array<MlLight>;
 
+// No branch or loop in any of our shaders depends on uniforms alone. Mesa 22.3's software driver would
+// compile the shader again at each use, and never free the copy. A resource's size is safe.
+fn ml_light_slots() -> u32 {
+    return min(ml_view.light_slots, arrayLength(&ml_lights));
+}
+
 fn ml_has(flags: u32, flag: u32) -> bool {
     return (flags & flag & ML_LIGHT_FEATURES) != 0u;
 }

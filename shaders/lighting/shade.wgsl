@@ -61,7 +61,7 @@ fn manylight_shade(fragment: ManylightFragment, surface: ManylightSurface) -> ve
 fn ml_light_vertex(position: vec3f, surface: ManylightSurface) -> ManylightSums {
     let point = ml_shading_point(position, surface);
     var sums = ManylightSums();
-    for (var light = 0u; light < ml_view.light_slots; light++) {
+    for (var light = 0u; light < ml_light_slots(); light++) {
         let offset = (ml_lights[light].position - ml_view.position) - position;
         if dot(offset, offset) * ml_lights[light].inverse_range_squared < 1.0 {
             ml_add_light(&sums, point, light, 1.0);

@@ -20,13 +20,11 @@ const manylight_face = 0u;
 fn ml_cube_position(from_center: vec3f, view: u32) -> vec4f {
     let face = ml_cube_pass.first_face + view;
     let inset = vec2f(1.0, -1.0) * (1.0 - 1.0 / ml_cube_pass.size);
-    if ml_cube_pass.sun_radius > 0.0 {
-        let axes = mat3x3f(ml_cube_pass.sun_right, cross(ml_cube_pass.sun_axis, ml_cube_pass.sun_right), ml_cube_pass.sun_axis);
-        let point = from_center * axes / ml_cube_pass.sun_radius;
-        return select(vec4f(2.0, 2.0, 2.0, 1.0), vec4f(point.xy * inset, 0.5 - 0.5 * point.z, 1.0), face == 0u);
-    }
+    let axes = mat3x3f(ml_cube_pass.sun_right, cross(ml_cube_pass.sun_axis, ml_cube_pass.sun_right), ml_cube_pass.sun_axis);
+    let under_sun = from_center * axes / max(ml_cube_pass.sun_radius, 1e-30);
+    let for_sun = select(vec4f(2.0, 2.0, 2.0, 1.0), vec4f(under_sun.xy * inset, 0.5 - 0.5 * under_sun.z, 1.0), face == 0u);
     let point = ml_to_cube_face(face, from_center);
-    return vec4f(point.xy * inset, ML_CUBE_NEAR, point.z);
+    return select(vec4f(point.xy * inset, ML_CUBE_NEAR, point.z), for_sun, ml_cube_pass.sun_radius > 0.0);
 }
 
 // The clip position of a caster's vertex. Pass `manylight_face` as `face`.

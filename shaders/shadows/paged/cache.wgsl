@@ -22,7 +22,8 @@ fn staleness(slot: Slot) -> u32 {
         return NEWLY_NEEDED;
     }
     var changed = (ml_paged.invalidated & 1u) != 0u;
-    for (var i = 0u; i < ml_paged.changed_boxes && !changed; i++) {
+    // See ml_light_slots.
+    for (var i = 0u; i < min(ml_paged.changed_boxes, arrayLength(&changed_boxes)) && !changed; i++) {
         changed = page_sees(page, changed_boxes[i]);
     }
     return select(0u, CASTER_CHANGED, changed);

@@ -1,12 +1,14 @@
 //! Many frames in which everything comes and goes. `scripts/soak.sh` runs 10,000.
 
-use std::{collections::VecDeque, sync::Arc};
+use std::{collections::VecDeque, process::Command, sync::Arc};
 
 use glam::Vec3;
 use manylight_core::{AlphaMode, Image, Light, Material, Mesh, Settings, ShadowSettings, Texture};
 use manylight_render::{Gpu, Renderer};
 
 use crate::support::*;
+
+const FRAMES: &str = "MANYLIGHT_SOAK_FRAMES";
 
 /// The bytes that wgpu has allocated on the device. Metal does not tell.
 fn device_bytes(device: &wgpu::Device) -> Option<u64> {
@@ -15,7 +17,14 @@ fn device_bytes(device: &wgpu::Device) -> Option<u64> {
 
 #[test]
 fn memory_stays_flat() {
-    let frames = std::env::var("MANYLIGHT_SOAK_FRAMES").map_or(200, |count| count.parse().unwrap());
+    let Ok(frames) = std::env::var(FRAMES) else {
+        // Resident memory means nothing in a process that other tests share.
+        let mut alone = Command::new(std::env::current_exe().unwrap());
+        let output = alone.arg("soak::").env(FRAMES, "200").output().unwrap();
+        let said = String::from_utf8_lossy(&output.stdout);
+        return assert!(output.status.success() && said.contains("1 passed"), "{said}");
+    };
+    let frames: usize = frames.parse().unwrap();
     // As on Apple's GPUs, only passes have timestamps here. No other test covers that.
     let required_features = wgpu::Features::TIMESTAMP_QUERY;
     let gpu =
@@ -62,8 +71,6 @@ fn memory_stays_flat() {
         }
     }
     assert!(samples[4].0 <= samples[1].0 + (256 << 10), "{samples:?}");
-    // Other tests share the process unless this one was asked for.
-    if frames > 200 {
-        assert!(samples[4].1 <= samples[1].1 + (8 << 20), "{samples:?}");
-    }
+    // A driver that compiles a shader in every frame leaks megabytes each time.
+    assert!(samples[4].1 <= samples[1].1 + (16 << 20), "{samples:?}");
 }
