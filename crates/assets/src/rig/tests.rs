@@ -31,17 +31,17 @@ falloff = { classic = { a0 = 1, a1 = 0, a2 = 0.5 } }
 "#;
 
 fn parse(text: &str) -> Result<Rig, RigError> {
-    Rig::parse(text, Path::new("/work/study.rig.toml"))
+    Rig::parse(text, Path::new("/home/study.rig.toml"))
 }
 
 fn text_of(rig: &Rig, earlier: &str) -> String {
-    rig.to_text(Path::new("/work/study.rig.toml"), earlier).unwrap()
+    rig.to_text(Path::new("/home/study.rig.toml"), earlier).unwrap()
 }
 
 #[test]
 fn a_typed_rig_reads_and_survives_a_save_with_its_comments() {
     let rig = parse(STUDY).unwrap();
-    assert_eq!(rig.models[0].path, std::path::absolute("/work/models/study.glb").unwrap());
+    assert_eq!(rig.models[0].path, std::path::absolute("/home/models/study.glb").unwrap());
     assert_eq!(rig.models[0].materials["Oak"].shading, Some(Shading::Phong));
     assert_eq!(rig.lights[0].falloff, Falloff::Classic { a0: 1.0, a1: 0.0, a2: 0.5 });
     let saved = text_of(&rig, STUDY);
