@@ -1,19 +1,16 @@
 //! The top of the caster tree: groups in world space, and a cell around each 32 of them.
 //!
 //! Moving a caster only refits its cells. Once enough has changed, all groups are sorted in space
-//! again, which costs little when spread over those changes.
+//! again.
 
-use glam::{Affine3A, Mat4, Vec3, Vec4};
+use glam::{Affine3A, Vec3, Vec4};
 use manylight_core::Aabb;
 use thunderdome::{Arena, Index};
 
 use super::geometry::{MeshGroup, StoredMesh};
-use crate::plumbing::{Bounds, GpuVec, Resources, sort_in_space};
+use crate::plumbing::{Bounds, Disorder, GpuVec, Resources, affine_rows, sort_in_space};
 
 const CELL: usize = manylight_shaders::constants::FAN_OUT as usize;
-/// A new group lands in any free place, so it counts for this many moves.
-const MOVES_PER_INSERTION: usize = 1024;
-const MOVES_PER_GROUP_BEFORE_SORTING: usize = 128;
 
 crate::shader_struct! {
     pub(super) struct CasterGroup as "CasterGroup" {
@@ -41,7 +38,7 @@ impl CasterGroup {
             first_meshlet: group.first_meshlet,
             half_size: bounds.half_size,
             meshlets: group.meshlets,
-            world_from_local: [0, 1, 2].map(|row| Mat4::from(*world_from_local).row(row)),
+            world_from_local: affine_rows(world_from_local),
             // No larger than the largest float, since shaders may assume that none is infinite.
             errors: (Vec4::from(group.errors) * stretch).min(Vec4::MAX),
             first_simplified: group.first_simplified,
@@ -71,7 +68,7 @@ pub(super) struct Tree {
     groups: GpuVec<CasterGroup>,
     cells: GpuVec<Bounds>,
     stale_cells: Vec<bool>,
-    disorder: usize,
+    disorder: Disorder,
 }
 
 impl Tree {
@@ -84,7 +81,7 @@ impl Tree {
             groups,
             cells,
             stale_cells: Vec::new(),
-            disorder: 0,
+            disorder: Disorder::default(),
         }
     }
 
@@ -105,26 +102,26 @@ impl Tree {
             first
         });
         self.write(place, group);
-        self.disorder += MOVES_PER_INSERTION;
+        self.disorder.count_insertion_or_removal();
         self.places.insert(place)
     }
 
     pub fn set(&mut self, id: Index, group: CasterGroup) {
         self.write(self.places[id], group);
-        self.disorder += 1;
+        self.disorder.count_move();
     }
 
     pub fn remove(&mut self, id: Index) {
         if let Some(place) = self.places.remove(id) {
             self.write(place, CasterGroup::unused());
             self.free.push(place);
-            self.disorder += MOVES_PER_INSERTION;
+            self.disorder.count_insertion_or_removal();
         }
     }
 
     /// Returns the number of cells.
     pub fn upload(&mut self, encoder: &mut wgpu::CommandEncoder, resources: &mut Resources) -> u32 {
-        if self.disorder > MOVES_PER_GROUP_BEFORE_SORTING * self.places.len() {
+        if self.disorder.take_due(self.places.len()) {
             self.sort();
         }
         for (cell, stale) in self.stale_cells.iter_mut().enumerate().filter(|(_, stale)| **stale) {
@@ -160,6 +157,5 @@ impl Tree {
         order.iter().enumerate().for_each(|(place, (id, _))| self.places[*id] = place);
         self.free = (order.len()..padded).collect();
         self.stale_cells = vec![true; padded / CELL];
-        self.disorder = 0;
     }
 }

@@ -1,6 +1,6 @@
-//! Boxes as shaders read them, and ways to group many.
+//! Boxes and matrices as shaders read them, and ways to group many boxes.
 
-use glam::Vec3;
+use glam::{Affine3A, Mat4, Vec3, Vec4};
 use manylight_core::Aabb;
 
 crate::shader_struct! {
@@ -25,6 +25,41 @@ impl From<Aabb> for Bounds {
             half_size: bounds.half_size() + rounding,
             ..Self::default()
         }
+    }
+}
+
+/// An affine matrix as shaders read it.
+pub fn affine_rows(matrix: &Affine3A) -> [Vec4; 3] {
+    [0, 1, 2].map(|row| Mat4::from(*matrix).row(row))
+}
+
+/// Counts changes to items that were sorted in space. Sorting again once it is due costs little when
+/// spread over those changes.
+#[derive(Default)]
+pub struct Disorder {
+    moves: usize,
+}
+
+impl Disorder {
+    /// An item that comes or goes lands in any place, so it counts for this many moves.
+    const MOVES_PER_INSERTION: usize = 1024;
+    const MOVES_PER_ITEM_BEFORE_SORTING: usize = 128;
+
+    pub fn count_move(&mut self) {
+        self.moves += 1;
+    }
+
+    pub fn count_insertion_or_removal(&mut self) {
+        self.moves += Self::MOVES_PER_INSERTION;
+    }
+
+    /// Whether this many items are due for sorting. If so, the count starts again.
+    pub fn take_due(&mut self, items: usize) -> bool {
+        let due = self.moves > Self::MOVES_PER_ITEM_BEFORE_SORTING * items;
+        if due {
+            self.moves = 0;
+        }
+        due
     }
 }
 

@@ -8,7 +8,7 @@ mod layout;
 mod readback;
 
 pub use bindings::{Bindings, Reflection, Resource, Resources, bind_group, buffer_type, layout};
-pub use boxes::{Bounds, merged, sort_in_space};
+pub use boxes::{Bounds, Disorder, affine_rows, merged, sort_in_space};
 pub use buffers::{GpuVec, Pool, buffer, largest_storage, texture, uniform_buffer};
 pub use kernel::{
     Constants, Kernel, Shader, Workgroups, compute_pass, compute_pipeline, full_screen_pass,

@@ -1,10 +1,10 @@
 //! Where each surface is, and the batch of like surfaces that it is drawn with.
 
-use glam::{Affine3A, Mat4, Vec4};
+use glam::{Affine3A, Vec4};
 use manylight_core::{Aabb, Shading};
 use manylight_gpu::{
     Error,
-    plumbing::{GpuVec, largest_storage},
+    plumbing::{GpuVec, affine_rows, largest_storage},
 };
 use slab::Slab;
 
@@ -83,7 +83,7 @@ impl Instances {
     pub fn place(&mut self, instance: usize, bounds: Aabb, world_from_local: &Affine3A) {
         let [batch, member] = self.homes[instance];
         self.batches[batch].members.set_bounds(member, bounds.transformed(world_from_local));
-        let world_from_local = [0, 1, 2].map(|row| Mat4::from(*world_from_local).row(row));
+        let world_from_local = affine_rows(world_from_local);
         self.transforms.set(instance, Instance { world_from_local });
     }
 

@@ -1,15 +1,11 @@
 //! The instances of one batch, in runs that lie close together, so that culling skips most of them.
 //!
-//! A run's box only grows. Once enough has changed, all are sorted in space again, which costs little
-//! when spread over those changes.
+//! A run's box only grows. Once enough has changed, all are sorted in space again.
 
 use manylight_core::Aabb;
-use manylight_gpu::plumbing::sort_in_space;
+use manylight_gpu::plumbing::{Disorder, sort_in_space};
 
 const RUN: usize = 64;
-/// A new instance lands in any run, so it counts for this many moves.
-const MOVES_PER_INSERTION: usize = 1024;
-const MOVES_PER_INSTANCE_BEFORE_SORTING: usize = 128;
 
 /// What culling reads of an instance.
 #[derive(Clone, Copy)]
@@ -24,7 +20,7 @@ pub struct Placed {
 pub struct Members {
     placed: Vec<Placed>,
     run_bounds: Vec<Aabb>,
-    disorder: usize,
+    disorder: Disorder,
 }
 
 impl Members {
@@ -40,13 +36,13 @@ impl Members {
     pub fn push(&mut self, placed: Placed) {
         self.placed.push(placed);
         self.run_bounds.resize(self.placed.len().div_ceil(RUN), Aabb::EMPTY);
-        self.disorder += MOVES_PER_INSERTION;
+        self.disorder.count_insertion_or_removal();
     }
 
     /// Returns the instance that takes its place.
     pub fn swap_remove(&mut self, member: usize) -> Option<u32> {
         self.placed.swap_remove(member);
-        self.disorder += MOVES_PER_INSERTION;
+        self.disorder.count_insertion_or_removal();
         let moved = *self.placed.get(member)?;
         self.set_bounds(member, moved.bounds);
         Some(moved.instance)
@@ -55,16 +51,16 @@ impl Members {
     pub fn set_bounds(&mut self, member: usize, bounds: Aabb) {
         self.placed[member].bounds = bounds;
         self.run_bounds[member / RUN] = self.run_bounds[member / RUN].union(bounds);
-        self.disorder += 1;
+        self.disorder.count_move();
     }
 
     /// Returns whether it did.
     pub fn sort_if_due(&mut self) -> bool {
-        let due = self.disorder > MOVES_PER_INSTANCE_BEFORE_SORTING * self.placed.len();
+        let due = self.disorder.take_due(self.placed.len());
         if due {
             sort_in_space(&mut self.placed, RUN, &|placed| placed.bounds.center());
             let around = |run: &[Placed]| run.iter().map(|placed| placed.bounds).collect::<Aabb>();
-            (self.run_bounds, self.disorder) = (self.placed.chunks(RUN).map(around).collect(), 0);
+            self.run_bounds = self.placed.chunks(RUN).map(around).collect();
         }
         due
     }
