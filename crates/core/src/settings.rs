@@ -139,6 +139,11 @@ pub enum Exposure {
     Ev100(f32),
 }
 
+impl Exposure {
+    /// The candela a square metre that are white at an exposure value of zero.
+    pub const WHITE_AT_EV_ZERO: f32 = 1.2;
+}
+
 /// Unshadowed light from all around, times each material's occlusion. The default is none.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Ambient {

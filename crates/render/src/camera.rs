@@ -5,9 +5,6 @@ use manylight_core::{Exposure, Settings, Viewpoint};
 use manylight_gpu::plumbing;
 use wgpu::BufferBindingType;
 
-/// The candela a square metre that are white at an exposure value of zero.
-pub const WHITE_AT_EV_ZERO: f32 = 1.2;
-
 manylight_gpu::shader_struct! {
     struct CameraUniform as "Camera" {
         clip_from_relative: Mat4,
@@ -54,7 +51,7 @@ impl CameraGroup {
             exposure: match settings.exposure {
                 Exposure::Automatic => 0.0,
                 Exposure::Ev100(ev100) => {
-                    1.0 / (WHITE_AT_EV_ZERO * ev100.clamp(-60.0, 60.0).exp2())
+                    1.0 / (Exposure::WHITE_AT_EV_ZERO * ev100.clamp(-60.0, 60.0).exp2())
                 }
             },
             // From over the camera's left shoulder, which shows shape better than a headlight.

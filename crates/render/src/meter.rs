@@ -1,11 +1,10 @@
 //! Automatic exposure, from the light that falls on this frame's visible surfaces.
 
 use foldhash::HashMap;
+use manylight_core::Exposure;
 use manylight_gpu::plumbing;
 use manylight_shaders::{Program, Shadows, constants::METER_GRID};
 use wgpu::BufferUsages;
-
-use crate::camera::WHITE_AT_EV_ZERO;
 
 manylight_gpu::shader_struct! {
     pub struct Metering as "Metering" {
@@ -17,7 +16,7 @@ manylight_gpu::shader_struct! {
 impl Metering {
     /// `None` if no light reached the view.
     pub fn ev100(self) -> Option<f32> {
-        (self.lux > 0.0).then(|| -(self.exposure * WHITE_AT_EV_ZERO).log2())
+        (self.lux > 0.0).then(|| -(self.exposure * Exposure::WHITE_AT_EV_ZERO).log2())
     }
 }
 

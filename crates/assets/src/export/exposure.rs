@@ -3,7 +3,7 @@
 use std::f32::consts::PI;
 
 use glam::Vec3;
-use manylight_core::{PlacedLight, Viewpoint, luminance};
+use manylight_core::{Exposure, PlacedLight, Viewpoint, luminance};
 use manylight_scene::{Placement, Surfaces};
 
 use crate::stage::Stage;
@@ -42,7 +42,9 @@ pub fn estimate_ev100(stage: &Stage) -> f32 {
         }
     });
     let white = (roots / weights).powi(2) / (PI * METERED_WHITE);
-    Some((white / 1.2).log2()).filter(|ev100| ev100.is_finite()).unwrap_or(0.0)
+    Some((white / Exposure::WHITE_AT_EV_ZERO).log2())
+        .filter(|ev100| ev100.is_finite())
+        .unwrap_or(0.0)
 }
 
 /// Gives the corners, the normal and the rough solid angle of each triangle that is ahead of the eye

@@ -116,7 +116,7 @@ impl Importer {
 
     /// Blender and Godot show 1 as white, so the exposure goes into their lights.
     fn brightness(&self) -> f32 {
-        let white = 1.2 * self.ev100.exp2();
+        let white = Exposure::WHITE_AT_EV_ZERO * self.ev100.exp2();
         match self.preset {
             Preset::Gltf | Preset::Bevy => 1.0,
             Preset::Blender => BLENDER_LUMENS / white,

@@ -6,6 +6,7 @@ use manylight_assets::{
     rig::{Flicker, Kind, Lamp},
     stage::LampKey,
 };
+use manylight_core::Exposure;
 
 use super::{Document, Item, Namer, Pose, rounded};
 
@@ -76,7 +77,9 @@ impl Document {
 
     /// The lux that makes a white surface white at the rig's exposure.
     pub fn white_lux(&self) -> f32 {
-        1.2 * std::f32::consts::PI * self.rig().settings.exposure.unwrap_or(DEFAULT_EV100).exp2()
+        Exposure::WHITE_AT_EV_ZERO
+            * std::f32::consts::PI
+            * self.rig().settings.exposure.unwrap_or(DEFAULT_EV100).exp2()
     }
 
     /// Fixes the exposure of a rig that has none, so that brighter lamps look brighter.
